@@ -1,0 +1,70 @@
+cmake_minimum_required(VERSION 3.22)
+project(rankd VERSION 0.1.0 LANGUAGES CXX)
+
+option(RANKD_TESTS "Build the tests" ON)
+option(RANKD_WERROR "Treat warnings as errors" OFF)
+option(RANKD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# A fused multiply-add would make a weighted sum differ between machines.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+if(RANKD_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(RANKD_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+# Makes the library rankd_<layer> from the calling directory. A layer compiles as one unit, which
+# parses the library headers once and lets the compiler inline across its files.
+function(rankd_layer layer)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(rankd_${layer} STATIC ${sources})
+  target_include_directories(rankd_${layer} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(rankd_${layer} PUBLIC ${ARGN})
+  set_target_properties(rankd_${layer} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+# Makes the program <name>_test from the calling directory.
+function(rankd_test name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(${name}_test ${sources})
+  target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${name}_test PRIVATE RANKD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  # Test code spends longer in the optimiser than it would save.
+  target_compile_options(${name}_test PRIVATE -O0)
+  target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gtest_main)
+  set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
+endfunction()
+
+function(rankd_add_directories parent)
+  file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH directory)
+    add_subdirectory(${directory})
+  endforeach()
+endfunction()
+
+rankd_add_directories(src)
+if(RANKD_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  rankd_add_directories(tests)
+endif()

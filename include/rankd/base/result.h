@@ -1,0 +1,71 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cassert>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace rankd {
+
+// Why something was refused, in words for the user. `code` is the first word of a RESP error and
+// must be a literal.
+struct Error {
+  std::string message;
+  std::string_view code = "ERR";
+};
+
+template <typename... Args>
+[[gnu::cold]] Error fail(fmt::format_string<Args...> format, Args&&... args) {
+  return Error{fmt::format(format, std::forward<Args>(args)...)};
+}
+
+// Success or an Error. Success is a null pointer, so it is free to return.
+class [[nodiscard]] Status {
+ public:
+  Status() = default;
+  Status(Error error) : error_(std::make_unique<Error>(std::move(error))) {}
+
+  bool ok() const { return error_ == nullptr; }
+  const Error& error() const {
+    assert(!ok());
+    return *error_;
+  }
+
+ private:
+  std::unique_ptr<Error> error_;
+};
+
+// A value or an Error.
+template <typename T>
+class [[nodiscard]] Result {
+ public:
+  Result(const T& value) : value_(value) {}
+  Result(T&& value) : value_(std::move(value)) {}
+  Result(Error error) : status_(std::move(error)) {}
+
+  bool ok() const { return status_.ok(); }
+  const Error& error() const { return status_.error(); }
+
+  T& operator*() { return *value_; }
+  const T& operator*() const { return *value_; }
+  T* operator->() { return &*value_; }
+  const T* operator->() const { return &*value_; }
+
+ private:
+  std::optional<T> value_;
+  Status status_;
+};
+
+}  // namespace rankd
+
+// Returns the error of a Status or Result from the enclosing function.
+#define RANKD_TRY(expression)                                                         \
+  do {                                                                                \
+    if (const auto& rankd_outcome = (expression); !rankd_outcome.ok()) [[unlikely]] { \
+      return rankd_outcome.error();                                                   \
+    }                                                                                 \
+  } while (false)

@@ -1,0 +1,1 @@
+rankd_test(base rankd_base)
