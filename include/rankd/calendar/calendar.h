@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "rankd/base/clock.h"
+#include "rankd/base/result.h"
+
+namespace rankd::calendar {
+
+enum class Unit : uint8_t { kMinute, kHour, kDay, kWeek, kMonth, kQuarter, kYear };
+
+// Turns instants into periods and back, by one zone's wall clock. Cheap to copy.
+//
+// The periods of a unit are numbered consecutively, and p covers [start(p), start(p + 1)). A day
+// begins the first time that the wall clock reads its start or later. So periods never overlap, even
+// when the clocks go back over the day start, and a day that the zone skipped is empty.
+//
+// For days and longer, a number stands for a date, whatever the zone's rules are. It may be stored:
+// it keeps its name when tzdata changes.
+//
+// Hours begin on the zone's hour, whatever the day start. An hour that the clocks repeat is two
+// periods, so every hour has 60 minutes unless the clocks move by part of one.
+class Calendar {
+ public:
+  // `zone` is an IANA name, never a path. `week_start` is 0 for Monday to 6 for Sunday.
+  static Result<Calendar> make(std::string_view zone, int day_start_minutes, int week_start);
+
+  // Never decreases as `time` grows.
+  int64_t period_at(Unit unit, Nanos time) const;
+
+  // Takes any number, and saturates at the limits of Nanos.
+  Nanos start(Unit unit, int64_t period) const;
+
+  // 2022-04-06, 2022-W14, 2022-04, 2022-Q2 or 2022. A week that does not start on Monday is named by
+  // its first day. Minutes and hours have no names.
+  std::string name(Unit unit, int64_t period) const;
+
+  // Takes a period's name, or the date of any day in it. Letter case is ignored.
+  Result<int64_t> parse(Unit unit, std::string_view name_or_date) const;
+
+ private:
+  class Zone;
+
+  Calendar(std::shared_ptr<const Zone> zone, int week_start);
+
+  std::shared_ptr<const Zone> zone_;
+  int week_start_;
+};
+
+}  // namespace rankd::calendar

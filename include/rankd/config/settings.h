@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rankd/base/clock.h"
+
+namespace rankd::config {
+
+inline constexpr size_t kKiB = 1024;
+inline constexpr size_t kMiB = 1024 * kKiB;
+// What an output limit of 0 is held as, so that code which compares with it needs no special case.
+inline constexpr size_t kUnlimited = size_t{1} << 62;
+
+enum class LogLevel : uint8_t { kDebug, kVerbose, kNotice, kWarning, kNothing };
+enum class AppendFsync : uint8_t { kAlways, kEverysec, kNo };
+
+struct BindAddress {
+  std::string ip;         // numeric, IPv4 or IPv6
+  bool optional = false;  // skipped if the machine does not have it
+};
+
+// One `board` setting. This layer does not know what the words mean.
+struct BoardTemplate {
+  std::vector<std::string> words;  // the glob, then LB.CREATE's options
+  std::string origin;              // for errors: "rankd.conf:12", "--board" or "CONFIG SET"
+};
+
+struct Primary {
+  std::string host;
+  uint16_t port = 0;
+};
+
+// Every setting, with its default. conf/rankd.conf explains them, and src/config/table.cpp names them.
+struct Settings {
+  // Network
+  uint16_t port = 6379;  // 0: no TCP
+  std::vector<BindAddress> bind = {{"127.0.0.1", false}, {"::1", true}};
+  std::string unixsocket;
+  uint32_t unixsocketperm = 0;  // 0: left to the umask
+  uint16_t metrics_port = 0;    // 0: off
+  int64_t timeout = 0;          // seconds; 0: never
+  int64_t tcp_keepalive = 300;  // seconds; 0: off
+
+  // Access
+  std::string requirepass;
+  bool protected_mode = true;
+
+  // Boards
+  std::string default_ties = "first";  // or "last" or "member"
+  std::vector<BoardTemplate> boards;
+  std::optional<Millis> test_clock;  // fits Nanos when multiplied out
+
+  // Storage
+  std::string dir = "./rankd-data";
+  bool appendonly = true;
+  AppendFsync appendfsync = AppendFsync::kEverysec;
+  int64_t auto_aof_rewrite_percentage = 100;  // 0: never
+  size_t auto_aof_rewrite_min_size = 64 * kMiB;
+
+  // Limits
+  size_t maxmemory = 0;  // 0: none
+  size_t maxclients = 10'000;
+  size_t max_key_size = 64 * kKiB;
+  size_t max_member_size = 64 * kKiB;
+  size_t proto_max_bulk_len = 16 * kMiB;  // one argument
+  size_t max_arguments = 2'097'152;
+  size_t client_query_buffer_limit = 512 * kMiB;  // one command, or one queued transaction
+  size_t max_inline_size = 64 * kKiB;
+  size_t max_arguments_before_auth = 10;
+  size_t max_argument_size_before_auth = 16 * kKiB;
+  // The three classes of client-output-buffer-limit.
+  size_t client_output_limit = 512 * kMiB;
+  size_t replica_output_limit = 256 * kMiB;
+  size_t pubsub_output_limit = 32 * kMiB;
+
+  // Logs
+  LogLevel loglevel = LogLevel::kNotice;
+  int64_t slowlog_log_slower_than = 10'000;  // microseconds; negative: off
+  size_t slowlog_max_len = 128;
+
+  // Replication
+  std::optional<Primary> replicaof;  // the REPLICAOF command assigns it, for CONFIG REWRITE to see
+  std::string masterauth;
+  int64_t replica_priority = 100;
+  std::string replica_announce_ip;
+  uint16_t replica_announce_port = 0;  // 0: `port`
+  size_t repl_backlog_size = 16 * kMiB;
+  int64_t repl_timeout = 60;  // seconds
+  size_t min_replicas_to_write = 0;
+  int64_t min_replicas_max_lag = 10;  // seconds
+
+  // Remembered for CONFIG GET, and otherwise without effect.
+  int64_t zset_max_listpack_entries = 128;
+  size_t zset_max_listpack_value = 64;
+  int64_t set_max_intset_entries = 512;
+  int64_t set_max_listpack_entries = 128;
+
+  // Not settings, but where they came from.
+  std::string config_file;           // an absolute path, or empty
+  std::string environment_password;  // RANKD_PASSWORD, which CONFIG REWRITE keeps out of the file
+};
+
+}  // namespace rankd::config
