@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "rankd/base/clock.h"
+#include "rankd/keyspace/change.h"
+#include "rankd/keyspace/defaults.h"
+#include "rankd/keyspace/watch.h"
+
+namespace rankd::keyspace {
+
+class Database;
+class Journal;
+
+struct Statistics {
+  size_t keys = 0;
+  size_t expiring = 0;  // keys with a deadline
+  size_t members = 0;   // ranked entries that are stored, in all periods; windows and views are derived
+  size_t expired = 0;   // keys that have expired since the start
+};
+
+// All the data: sixteen databases, their one time, and the journal of what has changed.
+class Keyspace {
+ public:
+  explicit Keyspace(const Clock& clock);
+  Keyspace(const Keyspace&) = delete;
+  ~Keyspace();
+
+  Database& database(int db) { return *databases_[db]; }
+  Defaults& defaults() { return defaults_; }
+  Statistics statistics(int db) const;
+
+  // Reads the clock. Time stands still between ticks, so a transaction sees one moment.
+  void tick();
+  // Does a slice of what can wait: expiry, moving windows, building views. Returns whether more waits.
+  bool work();
+  // Whether a command on the key would run without a long wait for a window or view to catch up.
+  // Reads are right either way; this is for parking them.
+  bool ready(Key key);
+  std::unique_ptr<Watch> watch(Key key, std::function<void()> on_change = {});
+
+  void keep_journal(bool keep);
+  // All that has changed since the last call, as one unit; empty if nothing has. Call it between commands.
+  std::string take_unit();
+  // Counts every change, journal or not.
+  uint64_t changes() const;
+  // `check` is asked, before a write, whether the log has room for a unit of so many bytes.
+  void on_reserve(std::function<Status(size_t bytes)> check);
+  // Asks for room for `more` bytes of changes beyond those not yet taken.
+  Status reserve(size_t more);
+
+  // While it follows, as a replica or during recovery, time and expiry come only from replayed units.
+  void follow(bool following);
+  // Applies a unit without adding it to the journal. Any bytes are safe; an error leaves the changes
+  // before it applied.
+  Status replay(std::string_view unit);
+  // Emits units that rebuild everything when replayed in order. It changes nothing and needs no other
+  // thread, so a forked child may call it.
+  Status dump(const std::function<Status(std::string_view unit)>& emit) const;
+  // Replaces the data with another keyspace's. Settings and watches stay.
+  void adopt(Keyspace&& loaded);
+
+ private:
+  const Clock& clock_;
+  Defaults defaults_;
+  struct Common;
+  std::unique_ptr<Common> common_;
+  std::vector<std::unique_ptr<Database>> databases_;
+};
+
+}  // namespace rankd::keyspace

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "rankd/ranking/board.h"
+
+namespace rankd::ranking {
+
+enum class Aggregate : uint8_t { kSum, kMin, kMax };
+
+// Entries outside any board. The members point into the boards that they came from.
+class EntryList {
+ public:
+  explicit EntryList(const Schema& schema) : schema_(&schema), words_(schema.shape().words) {}
+
+  const Schema& schema() const { return *schema_; }
+  size_t size() const { return members_.size(); }
+  std::string_view member(size_t i) const { return members_[i]; }
+  WordSpan key(size_t i) const { return {&keys_[i * words_], words_}; }
+  Entry entry(size_t i) const;
+
+  void add(std::string_view member, const Entry& entry);
+  void replace(size_t i, const Entry& entry);
+  // The numbers of the entries, in ZRANGE order.
+  std::vector<uint32_t> order() const;
+
+ private:
+  const Schema* schema_;
+  size_t words_;
+  std::vector<std::string_view> members_;
+  std::vector<Word> keys_;
+};
+
+// Several boards made into one: the arithmetic behind ZUNIONSTORE, its relatives, and views.
+//
+// Sources that have the target's fields, and no weights, combine exactly, as whole scores. Otherwise
+// their first fields combine as doubles, in the order given.
+class Combination {
+ public:
+  // A null source is an empty one. `weights` is empty, or has one for each source.
+  Combination(const Schema& target, std::span<const Board* const> sources,
+              std::span<const double> weights = {}, Aggregate aggregate = Aggregate::kSum);
+
+  // These refuse a sum that overflows, and a double that the target cannot hold exactly.
+  Result<EntryList> unite() const;
+  Result<EntryList> intersect() const;
+  // The entries of the only source that none of `others` has.
+  Result<EntryList> subtract(std::span<const Board* const> others) const;
+  // The entries of the only source at those positions.
+  Result<EntryList> slice(Range positions) const;
+
+  // One member's part of the union, where a sum that overflows stops at the limit. The target must
+  // be a single float, or have the fields of every source.
+  std::optional<Entry> unite(std::string_view member) const;
+
+ private:
+  const Schema& working_schema() const;
+  Entry contribution(size_t source, Cursor entry) const;
+  // Returns the field that overflowed, if one did.
+  std::optional<size_t> merge(Entry& total, const Entry& next) const;
+  Status merge_exactly(Entry& total, const Entry& next) const;
+  Result<EntryList> convert(EntryList list) const;
+
+  const Schema& target_;
+  std::span<const Board* const> sources_;
+  std::span<const double> weights_;
+  Aggregate aggregate_;
+  bool exact_;
+};
+
+// How many members all the boards share, counting no further than `limit`.
+size_t count_shared(std::span<const Board* const> boards, size_t limit);
+
+}  // namespace rankd::ranking

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "rankd/ranking/hash.h"
+#include "rankd/ranking/leaf.h"
+
+namespace rankd::ranking {
+
+// What the words of an index's entries are for. 1 <= scored <= ordered <= words <= 256.
+struct Shape {
+  uint16_t words;
+  uint16_t ordered;  // so many order the entries, ahead of the member; the others are just carried
+  uint16_t scored;   // so many make up the score
+};
+
+// A gap between entries: just before those that begin with `words` (and then `member`, which needs
+// all the ordered words), or just after them.
+struct Gap {
+  WordSpan words;
+  std::optional<std::string_view> member;
+  bool after = false;
+};
+
+// Positions [from, to).
+struct Range {
+  size_t from = 0;
+  size_t to = 0;
+
+  size_t size() const { return to - from; }
+};
+
+// Entries with unique members, in the order of their words: a skip list with span counters whose
+// nodes hold many entries each.
+//
+//   level 2   [ a 9/6                   | p 5/3         ]     a link: the first key under it, and
+//                 |                         |                 the entries/distinct scores it skips
+//   level 1   [ a 3/2 | d 2/2 | k 4/2 ] [ p 2/1 | t 3/2 ]
+//                 |       |       |         |       |
+//   leaves    [a b c] - [d e] - [k l m n] - [p q] - [t u v]
+//                                  ^
+//   members   hash("m") -----------'
+//
+// A search by key or by position descends. A search by name goes straight to the leaf, and the
+// entry's position is then the sum of the spans to the left on the way up. A node gets a link on the
+// level above when it splits, not by the toss of a coin, so O(log n) is the worst case.
+//
+// Until it outgrows one leaf, an index is that leaf and nothing else.
+//
+// A member or words given to a method that changes the index must not point into it.
+class Index {
+ public:
+  // Spans have 32 bits. Callers stay below this.
+  static constexpr size_t kMaxSize = 4'000'000'000;
+
+  explicit Index(Shape shape);
+  Index(Index&&) noexcept;
+  Index& operator=(Index&&) noexcept;
+  ~Index();
+
+  Shape shape() const { return shape_; }
+  size_t size() const;
+  bool empty() const { return only_ == nullptr && large_ == nullptr; }
+  size_t distinct_scores() const;
+  size_t bytes() const;
+
+  Cursor find(std::string_view member) const { return find(member, Hash(member)); }
+  Cursor find(std::string_view member, Hash hash) const;
+  Cursor first() const;
+  // None if `position` is past the end.
+  Cursor at(size_t position) const;
+
+  static size_t position(Cursor entry);
+  // How many entries lie before the gap.
+  size_t position(const Gap& gap) const;
+  // How many distinct scores lie before the entry's.
+  static size_t scores_before(Cursor entry);
+  // The position of the first entry with this entry's score, and the one after the last.
+  size_t tie_begin(Cursor entry) const;
+  size_t tie_end(Cursor entry) const;
+
+  // Adds the member or moves it. Returns whether it is new.
+  bool put(std::string_view member, WordSpan words);
+  bool erase(std::string_view member);
+  void erase(Cursor entry) { erase(entry, Hash(entry.member())); }
+
+  // Appends about `count` entries to `found`, going on from `cursor`, and returns the next cursor.
+  // A scan begins and ends with 0. It finds every member that is there throughout, however the index
+  // changes between the calls.
+  uint64_t scan(uint64_t cursor, size_t count, std::vector<Cursor>& found) const;
+
+  // The steps of a lookup, for overlapping the cache misses of several: take each step for all of
+  // them before the next.
+  void prefetch_slot(Hash hash) const;
+  void prefetch_leaf(Hash hash, size_t bytes) const;
+
+  // Whether every link, span and table slot agrees with the leaves. For tests.
+  bool is_consistent() const;
+
+  class Appender;
+
+ private:
+  struct Large;
+
+  Cursor descend(const Gap& gap) const;
+  size_t score_position(size_t score) const;
+  bool has_score(Cursor entry, WordSpan words) const;
+
+  void insert(std::string_view member, Hash hash, WordSpan words);
+  void erase(Cursor entry, Hash hash);
+  void flip_opener(Cursor entry);
+
+  Cursor make_room(Cursor gap, size_t tail);
+  Cursor split(Cursor gap);
+  void tidy(Leaf& leaf);
+  void merge(Leaf& left, Leaf& right);
+  Leaf& reallocate(Leaf& leaf, int keep, int entries, size_t tail_bytes);
+  void become_large();
+
+  Leaf::Owner only_;  // never empty; null if `large_` is not
+  std::unique_ptr<Large> large_;
+  Shape shape_;
+};
+
+// Builds the end of an index from entries that come in order, a leaf at a time and with no search.
+// Their members must be new. The index may not be used until the appender is gone.
+class Index::Appender {
+ public:
+  // `expected` is the size that the index will probably reach.
+  Appender(Index& index, size_t expected);
+  Appender(const Appender&) = delete;
+  ~Appender() { flush(); }
+
+  // Refuses an entry that is out of order.
+  [[nodiscard]] bool add(std::string_view member, WordSpan words);
+
+ private:
+  void flush();
+
+  Index& index_;
+  size_t expected_;
+  Leaf::Owner staged_;
+  Cursor last_;
+};
+
+}  // namespace rankd::ranking

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rankd/ranking/schema.h"
+
+namespace rankd::ranking {
+
+// How a write combines with the entry that a member already has.
+class Mode {
+ public:
+  enum Kind : uint8_t { kSet, kBest, kAdd, kPerField };
+
+  struct Effect {
+    bool score_changed = false;
+    // A field whose sum does not exist. It holds the nearest limit instead, or 0 for inf - inf.
+    std::optional<size_t> overflow;
+  };
+
+  Mode(Kind kind = kSet) : kind_(kind) {}
+  // `SET`, `BEST`, `ADD`, or one of `add`, `max`, `min` and `set` for each field.
+  static Result<Mode> parse(std::string_view text, const Schema& schema);
+
+  std::string text() const;
+  friend bool operator==(const Mode&, const Mode&) = default;
+
+  Effect apply(const Schema& schema, Entry& entry, const Entry& write) const;
+
+ private:
+  enum class Rule : uint8_t { kAdd, kMax, kMin, kSet };
+
+  Kind kind_;
+  std::vector<Rule> rules_;
+};
+
+// The refusal for a write whose Effect had an overflow.
+Error overflow_error(const Schema& schema, size_t field);
+
+}  // namespace rankd::ranking

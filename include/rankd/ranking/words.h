@@ -1,0 +1,59 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace rankd::ranking {
+
+// One part of a composite key. Keys compare as their words do, left to right.
+using Word = uint64_t;
+using WordSpan = std::span<const Word>;
+
+inline constexpr Word kSignBit = Word{1} << 63;
+
+constexpr Word word_from_integer(int64_t value) { return static_cast<Word>(value) ^ kSignBit; }
+constexpr int64_t integer_from_word(Word word) { return static_cast<int64_t>(word ^ kSignBit); }
+
+// A short run of words. The keys of most boards fit without an allocation.
+class Words {
+ public:
+  Words() = default;
+  explicit Words(WordSpan words) {
+    for (const Word word : words) push_back(word);
+  }
+
+  void push_back(Word word) {
+    if (size_ < kInline) [[likely]] {
+      inline_[size_++] = word;
+      return;
+    }
+    if (spilled_.empty()) spilled_.assign(inline_.begin(), inline_.end());
+    spilled_.push_back(word);
+  }
+
+  size_t size() const { return spilled_.empty() ? size_ : spilled_.size(); }
+  Word* begin() { return spilled_.empty() ? inline_.data() : spilled_.data(); }
+  const Word* begin() const { return spilled_.empty() ? inline_.data() : spilled_.data(); }
+  Word* end() { return begin() + size(); }
+  const Word* end() const { return begin() + size(); }
+  Word& operator[](size_t i) { return begin()[i]; }
+  Word operator[](size_t i) const { return begin()[i]; }
+
+  friend std::strong_ordering operator<=>(const Words& left, const Words& right) {
+    return std::lexicographical_compare_three_way(left.begin(), left.end(), right.begin(), right.end());
+  }
+  friend bool operator==(const Words& left, const Words& right) { return std::is_eq(left <=> right); }
+
+ private:
+  static constexpr size_t kInline = 4;
+
+  size_t size_ = 0;  // of `inline_`
+  std::array<Word, kInline> inline_{};
+  std::vector<Word> spilled_;
+};
+
+}  // namespace rankd::ranking
