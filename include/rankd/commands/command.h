@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "rankd/base/clock.h"
+#include "rankd/base/result.h"
+#include "rankd/commands/arguments.h"
+#include "rankd/resp/writer.h"
+
+namespace rankd::config {
+struct Settings;
+}
+namespace rankd::keyspace {
+class Keyspace;
+}
+
+namespace rankd::commands {
+
+class Engine;
+struct Session;
+
+// One run of a handler. The arguments' bytes last only until the handler returns.
+struct Call {
+  Arguments args;  // starts after the command's name, and its subcommand's
+  resp::Writer& reply;
+  keyspace::Keyspace& keyspace;
+  const config::Settings& settings;
+  int db;
+  Session& session;
+  Engine& engine;
+
+  // Refuses a reply of `count` items of about `bytes_each` if it cannot fit the output limit.
+  Status check_reply_size(uint64_t count, uint64_t bytes_each = 1) const;
+
+  // For a handler that found all of `keys` empty: `return call.block(keys, timeout)`. It is run
+  // again when one of them changes, in order of arrival. Within MULTI, or once `timeout` has passed
+  // (0 is never), this writes a null array instead.
+  Status block(Request keys, Nanos timeout);
+
+  // Parks the command: the handler returns without a reply, and is run again at each
+  // Engine::wake_parked(), and when `timeout` has passed since the first run (0 is never). False
+  // at that last run and within MULTI, when the handler must answer now.
+  [[nodiscard]] bool park(Nanos timeout);
+};
+
+// Writes one reply, or returns an error, which replaces whatever it has written.
+using Handler = Status (*)(Call&);
+
+enum Flag : unsigned {
+  kRead = 1U << 0,             // shows data
+  kWrite = 1U << 1,            // may change data
+  kGrows = 1U << 2,            // may add data, so it is refused above maxmemory
+  kBlocking = 1U << 3,         // may wait
+  kFast = 1U << 4,             // takes O(log n) at most; only reported
+  kAdmin = 1U << 5,            // for operators; only reported
+  kBeforeAuth = 1U << 6,       // allowed before AUTH
+  kWhileSubscribed = 1U << 7,  // allowed on a RESP2 connection that has subscriptions
+  kNotQueued = 1U << 8,        // runs at once after MULTI
+  kNotInMulti = 1U << 9,       // refused after MULTI
+  kSecret = 1U << 10,          // its arguments may hold a password, so SLOWLOG hides them
+};
+
+// Where a request has its keys. The command's name is at 0, and -1 is the last argument.
+struct KeyPositions {
+  int first = 0;  // 0 if no key has a fixed place
+  int last = 0;
+  int count_at = 0;  // where a `numkeys` stands, with that many keys after it; 0 if there is none
+};
+
+inline constexpr KeyPositions kNoKeys{};
+inline constexpr KeyPositions kOneKey{1, 1};
+inline constexpr KeyPositions kTwoKeys{1, 2};
+inline constexpr KeyPositions kAllKeys{1, -1};
+inline constexpr KeyPositions kKeysThenTimeout{1, -2};       // BZPOPMIN
+inline constexpr KeyPositions kCountedKeys{0, 0, 1};         // ZUNION
+inline constexpr KeyPositions kKeyThenCounted{1, 1, 2};      // ZUNIONSTORE
+inline constexpr KeyPositions kTimeoutThenCounted{0, 0, 2};  // BZMPOP
+
+// A row of the command table, from which dispatch, COMMAND and the reference all come.
+struct Command {
+  std::string_view name;  // in lower case; a subcommand is "memory|usage", and needs no row for "memory"
+  int arity;              // as in Redis: the name counts, and -n means n or more
+  unsigned flags;
+  KeyPositions keys;
+  Handler handler;
+  // What follows the name, such as "key count [OFFSET n | AFTER score time member] [WITHTIES]".
+  // Capitals are literal, [a] is optional, <a | b> is a choice, and "a [a ...]" repeats.
+  std::string_view syntax;
+  std::string_view summary;
+  // If not 0: argument 1 is a key and this argument one of its members, worth fetching ahead.
+  int prefetch = 0;
+};
+
+// The rows of one file. src/commands/families.cpp lists them all.
+struct Family {
+  std::string_view title;  // a heading in the reference, which families may share
+  std::string_view group;  // Redis's name for it in COMMAND DOCS: "sorted-set", "generic", "server"
+  std::span<const Command> commands;
+};
+
+}  // namespace rankd::commands

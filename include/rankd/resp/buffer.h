@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+
+namespace rankd::resp {
+
+// A queue of bytes in one block: filled at the back, in place, and consumed from the front.
+//
+//   block_     begin_             end_        limit_
+//     | consumed |     bytes()     |  spare()  |
+class Buffer {
+ public:
+  Buffer() = default;
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+
+  std::string_view bytes() const { return {begin_, size()}; }
+  size_t size() const { return end_ - begin_; }
+  bool empty() const { return begin_ == end_; }
+  size_t spare() const { return limit_ - end_; }
+  size_t capacity() const { return limit_ - block_.get(); }
+
+  // Makes spare() at least `count`, which may move the bytes. False if there is no memory for it.
+  [[nodiscard]] bool reserve(size_t count) { return spare() >= count || grow(count); }
+  [[nodiscard]] bool append(std::string_view more);
+
+  // To add bytes in place: reserve, write at end(), and say where the writing stopped.
+  char* end() { return end_; }
+  void set_end(char* end) { end_ = end; }
+
+  void consume(size_t count);
+  void truncate(size_t kept) {
+    if (kept < size()) end_ = begin_ + kept;
+  }
+  // Gives the block back if it is empty and larger than `kept` bytes.
+  void shrink(size_t kept);
+
+ private:
+  bool grow(size_t count);
+
+  std::unique_ptr<char[]> block_;
+  char* begin_ = nullptr;
+  char* end_ = nullptr;
+  char* limit_ = nullptr;
+};
+
+}  // namespace rankd::resp

@@ -1,0 +1,1 @@
+rankd_layer(commands rankd_resp)

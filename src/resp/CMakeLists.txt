@@ -1,0 +1,1 @@
+rankd_layer(resp rankd_base)

@@ -1,0 +1,42 @@
+#include "rankd/resp/buffer.h"
+
+#include <algorithm>
+#include <new>
+
+namespace rankd::resp {
+
+bool Buffer::append(std::string_view more) {
+  if (!reserve(more.size())) return false;
+  end_ = std::copy(more.begin(), more.end(), end_);
+  return true;
+}
+
+void Buffer::consume(size_t count) {
+  begin_ += count;
+  if (empty()) begin_ = end_ = block_.get();
+}
+
+void Buffer::shrink(size_t kept) {
+  if (!empty() || capacity() <= kept) return;
+  block_.reset();
+  begin_ = end_ = limit_ = nullptr;
+}
+
+bool Buffer::grow(size_t count) {
+  constexpr size_t kSmallestBlock = 512;
+  // Room for half as much again pays for each move of the bytes.
+  const size_t wanted = std::max(kSmallestBlock, size() + std::max(count, size() / 2));
+  if (wanted <= capacity()) {
+    end_ = std::copy(begin_, end_, block_.get());
+  } else {
+    std::unique_ptr<char[]> larger(new (std::nothrow) char[wanted]);
+    if (!larger) return false;
+    end_ = std::copy(begin_, end_, larger.get());
+    block_ = std::move(larger);
+    limit_ = block_.get() + wanted;
+  }
+  begin_ = block_.get();
+  return true;
+}
+
+}  // namespace rankd::resp

@@ -1,0 +1,1 @@
+rankd_test(resp rankd_resp)
