@@ -1,0 +1,66 @@
+"""What durability costs."""
+
+from collections.abc import Iterator
+
+from ..lab import Lab
+from ..load import Load, Work, member, random_entries
+from ..rows import Row, cost, own_cost, speed
+from ..server import Server, wait_until
+from .sorted_sets import ZADD, ZINCRBY
+
+
+def log(lab: Lab) -> Iterator[Row]:
+    """Writes with every server's log on. Compaction is off, as it would fall into some turns only."""
+    n = lab.members
+    settings = "--appendonly yes --appendfsync everysec --auto-aof-rewrite-percentage 0"
+    with lab.servers(settings) as servers, lab.server("rankd") as unlogged:
+        lab.fill([*servers, unlogged], random_entries("board", n), n)
+        yield speed("`ZADD`, log on, `everysec`", lab.race(servers, Work([ZADD], keyspace=n)), 3.5)
+        work = Work([ZINCRBY], keyspace=n)
+        for policy, target, share in (("everysec", 3.5, 1), ("always", None, 0.5), ("no", None, 0.5)):
+            for server in servers:
+                server.call(f"CONFIG SET appendfsync {policy}")
+            base, *rates = lab.rates([(server, work) for server in [unlogged, *servers]], share)
+            yield speed(f"`ZINCRBY`, log on, `{policy}`", dict(zip(lab.programs, rates)), target)
+            yield own_cost(f"The log's cost on `ZINCRBY`, `{policy}`", rates[0], "log off", base)
+
+
+def snapshot(lab: Lab) -> Iterator[Row]:
+    """A background snapshot and a deletion of a large board, once each, against Redis."""
+    n = 3 * lab.members
+    with lab.server("rankd") as rankd, lab.server("Redis") as redis:
+        servers = [rankd, redis]
+        lab.fill(servers, random_entries("board", n), n)
+        extra = {server.name: _extra_bytes_under_writes(lab, server, n) / n for server in servers}
+        yield cost(f"Extra memory for a snapshot of {n:,} under writes", "bytes/member", extra)
+        saving = {server.name: lab.longest_wait_ms(server, _save) for server in servers}
+        yield cost(f"Longest wait while {n:,} are snapshotted", "ms", saving)
+        both = {server.name: max(saving[server.name], lab.longest_wait_ms(server, _delete))
+                for server in servers}
+        yield cost(f"Longest wait while {n:,} are snapshotted, then deleted", "ms", both, 1 / 20)
+
+
+def _save(server: Server) -> None:
+    server.call("BGSAVE")
+    wait_until(lambda: not server.is_saving(), "the snapshot")
+
+
+def _delete(server: Server) -> None:
+    server.expect("DEL board", 1)
+
+
+def _extra_bytes_under_writes(lab: Lab, server: Server, members: int) -> int:
+    samples = []
+
+    def has_saved() -> bool:
+        samples.append(server.snapshot_bytes())
+        return not server.is_saving()
+
+    job = f"ZINCRBY board {{random:{members}}} {member('random', members)}"
+    writes = Load(lab.load_program, server, Work([job]))
+    try:
+        server.call("BGSAVE")
+        wait_until(has_saved, "the snapshot")
+    finally:
+        writes.stop()
+    return max(samples)
