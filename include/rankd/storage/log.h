@@ -1,0 +1,89 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "rankd/base/clock.h"
+#include "rankd/storage/file_system.h"
+#include "rankd/storage/record.h"
+#include "rankd/storage/worker.h"
+
+namespace rankd::storage {
+
+enum class SyncPolicy { kAlways, kEverySecond, kNever };
+
+// Appends records to the current log file, for Store. It can be in three kinds of trouble, and
+// reserve() refuses in each:
+//
+//   full       No room could be set aside. Nothing is lost; tick() looks for room again.
+//   behind     A write failed. Its record and later ones wait in memory; tick() writes them again.
+//   abandoned  A sync failed, so the file may have holes that no retry would fill. Records wait in
+//              memory until a snapshot replaces the file and resume() gives a new one.
+class Log {
+ public:
+  Log(FileSystem& files, Worker& worker, SyncPolicy policy)
+      : files_(files), worker_(worker), policy_(policy) {}
+
+  // Goes on at the end of `file`. Everything through `sequence` is on disk already.
+  void resume(std::shared_ptr<File> file, uint64_t size, uint64_t sequence);
+  // Moves a healthy log on to a new file. The worker syncs both files and then calls `then`.
+  void rotate(std::shared_ptr<File> file, uint64_t size, std::function<void()> then);
+  void abandon(const Error& cause);
+  // Forgets the waiting records, because a snapshot is about to hold their changes.
+  void drop_waiting() { waiting_ = std::string(); }
+  // Writes what waits, gives back unused room, and syncs.
+  Status settle();
+
+  Status reserve(size_t bytes) {
+    if (size_ + bytes <= limit_) [[likely]] {
+      return {};
+    }
+    return grow(bytes);
+  }
+  void append(const RecordHeader& header, std::string_view payload);
+  void tick(Nanos now);
+  void set_policy(SyncPolicy policy);
+
+  // The last record that is written, and under kAlways synced.
+  uint64_t logged() const { return logged_; }
+  uint64_t size() const { return size_; }
+  size_t waiting_bytes() const { return waiting_.size(); }
+  // As last seen, when room was set aside.
+  uint64_t free_space() const { return free_space_; }
+  const std::optional<Error>& trouble() const { return trouble_; }
+  bool behind() const { return !waiting_.empty(); }
+  bool abandoned() const { return file_ == nullptr; }
+  // Whether no sync has failed since resume(). The worker may ask.
+  bool trusted() const { return trusted_; }
+
+ private:
+  Status grow(size_t bytes);
+  bool write(std::string_view head, std::string_view body);
+  void catch_up();
+  Status sync(File& file);
+  void sync_now();
+  void set_trouble(const Error& cause);
+
+  FileSystem& files_;
+  Worker& worker_;
+  SyncPolicy policy_;
+
+  std::shared_ptr<File> file_;
+  uint64_t size_ = 0;
+  uint64_t limit_ = 0;  // reserve() agrees up to here; 0 in trouble
+  uint64_t free_space_ = UINT64_MAX;
+  std::string waiting_;
+  uint64_t appended_ = 0;
+  uint64_t logged_ = 0;
+  std::optional<Error> trouble_;
+
+  std::atomic<bool> trusted_ = true;
+  bool unsynced_ = false;
+  bool syncing_ = false;
+  Nanos next_sync_ = 0;
+};
+
+}  // namespace rankd::storage

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rankd/storage/file_system.h"
+#include "rankd/storage/lineage.h"
+#include "rankd/storage/manifest.h"
+
+namespace rankd::storage {
+
+// The first place at which the logs cannot be followed.
+struct Break {
+  bool torn;  // what a crash leaves, as opposed to damage
+  uint64_t log;
+  uint64_t offset;
+  std::string description;  // names the file, the offset and the cause
+};
+
+// What a data directory holds.
+struct Recovery {
+  std::optional<Manifest> manifest;  // as found
+  Manifest loaded;                   // the files that were replayed
+  Lineage lineage;
+  uint64_t snapshot_bytes = 0;
+  uint64_t log_bytes = 0;
+  uint64_t last_log_bytes = 0;  // up to the break
+  uint64_t records = 0;         // in the logs
+  std::optional<Break> stop;
+};
+
+// Replays the snapshot, then the logs up to any break. Changes no file. An error is what no cut can
+// mend: a damaged snapshot or manifest, a newer format, a failed read.
+Result<Recovery> recover(FileSystem& files, const Sink& replay);
+
+struct Repair {
+  Recovery recovery;  // what is left; `stop` says where the cut was
+  bool rebuilt_manifest = false;
+  std::vector<std::string> copies;  // of each file that was changed or removed
+  uint64_t lost_bytes = 0;
+  uint64_t last_sequence_seen = 0;  // in what was cut off; 0 if no record there could be read
+};
+
+// Makes the directory one that recover() follows to its end: rebuilds a lost manifest, and cuts
+// the logs at their break. A sound directory is left alone.
+Result<Repair> repair(FileSystem& files, const Sink& replay);
+
+}  // namespace rankd::storage
