@@ -1,0 +1,1 @@
+rankd_test(calendar rankd_calendar)
