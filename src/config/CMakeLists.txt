@@ -1,0 +1,1 @@
+rankd_layer(config rankd_base)

@@ -1,0 +1,237 @@
+#include "codecs.h"
+
+#include <arpa/inet.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "rankd/base/number.h"
+
+namespace rankd::config {
+namespace {
+
+Result<int64_t> within(int64_t value, int64_t low, int64_t high) {
+  if (value < low || value > high) return fail("argument must be between {} and {} inclusive", low, high);
+  return value;
+}
+
+std::string as_it_is(const std::string& text) { return text; }
+
+// A host's name goes into INFO, where a comma or a line break would pass for structure.
+Result<std::string> read_host(const std::string& word) {
+  const auto is_allowed = [](char letter) {
+    return (to_lower(letter) >= 'a' && to_lower(letter) <= 'z') || (letter >= '0' && letter <= '9') ||
+           std::string_view(".:-_%").find(letter) != std::string_view::npos;
+  };
+  if (word.size() > 255 || !std::ranges::all_of(word, is_allowed)) {
+    return fail("{} is not a host name or an IP address", quote(word));
+  }
+  return word;
+}
+
+Result<BindAddress> read_bind_address(std::string_view word) {
+  const bool optional = word.starts_with('-');
+  std::string ip(word.substr(optional ? 1 : 0));
+  if (ip == "*") ip = "0.0.0.0";
+  if (ip == "::*") ip = "::";
+  if (equals_ignoring_case(ip, "localhost")) ip = "127.0.0.1";
+  in6_addr parsed{};
+  const int family = ip.find(':') == std::string::npos ? AF_INET : AF_INET6;
+  if (ip.find('\0') != std::string::npos || inet_pton(family, ip.c_str(), &parsed) != 1) {
+    return fail("{} is not an IP address", quote(word));
+  }
+  return BindAddress{ip, optional};
+}
+
+Status read_output_limit(Settings& settings, std::span<const std::string> words) {
+  const Result<size_t> kind = read_choice(words[0], {"normal", "replica", "slave", "pubsub"});
+  RANKD_TRY(kind);
+  const Result<int64_t> hard = read_size(words[1], 0, kUnlimited);
+  RANKD_TRY(hard);
+  RANKD_TRY(read_size(words[2], 0, kHighest));
+  RANKD_TRY(read_integer(words[3], 0, kHighest));
+  size_t* const limits[] = {&settings.client_output_limit, &settings.replica_output_limit,
+                            &settings.replica_output_limit, &settings.pubsub_output_limit};
+  *limits[*kind] = *hard == 0 ? kUnlimited : *hard;
+  return {};
+}
+
+}  // namespace
+
+Result<int64_t> read_integer(std::string_view word, int64_t low, int64_t high) {
+  const std::optional<int64_t> value = parse_integer(word);
+  if (!value) return fail("argument couldn't be parsed into an integer");
+  return within(*value, low, high);
+}
+
+Result<int64_t> read_size(std::string_view word, int64_t low, int64_t high) {
+  constexpr std::pair<std::string_view, int64_t> kUnits[] = {
+      {"", 1},          {"b", 1},        {"k", 1000},          {"kb", 1 << 10},
+      {"m", 1'000'000}, {"mb", 1 << 20}, {"g", 1'000'000'000}, {"gb", 1 << 30}};
+  const size_t digits = std::min(word.find_first_not_of("0123456789"), word.size());
+  const std::optional<int64_t> count = parse_integer(word.substr(0, digits));
+  for (const auto& [suffix, unit] : kUnits) {
+    if (count && *count <= kHighest / unit && equals_ignoring_case(word.substr(digits), suffix)) {
+      return within(*count * unit, low, high);
+    }
+  }
+  return fail("argument must be a memory value");
+}
+
+Result<size_t> read_choice(std::string_view word, const Words& names) {
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (equals_ignoring_case(word, names[i])) return i;
+  }
+  return fail("argument(s) must be one of the following: {}", fmt::join(names, ", "));
+}
+
+Codec size(size_t Settings::*field, int64_t low, int64_t high) {
+  return one_word(
+      field, [=](std::string_view word) { return read_size(word, low, high); },
+      [](size_t value) { return std::to_string(value); });
+}
+
+Codec yes_or_no(bool Settings::*field) {
+  const auto parse = [](std::string_view word) -> Result<bool> {
+    if (equals_ignoring_case(word, "yes")) return true;
+    if (equals_ignoring_case(word, "no")) return false;
+    return fail("argument must be 'yes' or 'no'");
+  };
+  return one_word(field, parse, [](bool value) { return value ? "yes" : "no"; });
+}
+
+Codec any_text(std::string Settings::*field) {
+  return one_word(
+      field, [](const std::string& word) { return Result<std::string>(word); }, as_it_is);
+}
+
+Codec path(std::string Settings::*field, bool may_be_empty) {
+  const auto parse = [=](const std::string& word) -> Result<std::string> {
+    if ((word.empty() && !may_be_empty) || word.find('\0') != std::string::npos) {
+      return fail("{} is not a path", quote(word));
+    }
+    return word;
+  };
+  return one_word(field, parse, as_it_is);
+}
+
+Codec host(std::string Settings::*field) { return one_word(field, read_host, as_it_is); }
+
+Codec one_of(std::string Settings::*field, const Words& names) {
+  const auto parse = [=](std::string_view word) -> Result<std::string> {
+    RANKD_TRY(read_choice(word, names));
+    return to_lower(word);
+  };
+  return one_word(field, parse, as_it_is);
+}
+
+Codec permissions(uint32_t Settings::*field) {
+  const auto parse = [](const std::string& word) -> Result<uint32_t> {
+    uint32_t mode = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), mode, 8);
+    if (error != std::errc() || end != word.data() + word.size() || mode > 0777) {
+      return fail("argument must be an octal number between 0 and 777");
+    }
+    return mode;
+  };
+  return one_word(field, parse, [](uint32_t mode) { return fmt::format("{:o}", mode); });
+}
+
+Codec only(const std::string& value, std::string_view reason) {
+  return {[=](Settings&, const Words& words, std::string_view) -> Status {
+            if (equals_ignoring_case(fmt::to_string(fmt::join(words, " ")), value)) return {};
+            return fail("argument must be {}: {}", quote(value), reason);
+          },
+          [=](const Settings&) { return std::vector<Words>(1, Words(1, value)); }};
+}
+
+Codec bind_addresses() {
+  return {[](Settings& settings, const Words& words, std::string_view) -> Status {
+            if (words.empty()) return fail("expected one or more IP addresses");
+            settings.bind.clear();
+            for (const std::string& word : words) {
+              const Result<BindAddress> address = read_bind_address(word);
+              RANKD_TRY(address);
+              settings.bind.push_back(*address);
+            }
+            return {};
+          },
+          [](const Settings& settings) {
+            Words words;
+            for (const auto& [ip, optional] : settings.bind) words.push_back(optional ? "-" + ip : ip);
+            return std::vector<Words>(1, words);
+          }};
+}
+
+Codec board_templates() {
+  return {[](Settings& settings, const Words& words, std::string_view origin) -> Status {
+            constexpr size_t kMost = 1024;  // a new key is matched against each
+            if (words.size() < 2) return fail("expected a glob, then options as for LB.CREATE");
+            // A repeat could never match first. They arise when CONFIG REWRITE has saved a flag.
+            if (std::ranges::count(settings.boards, words, &BoardTemplate::words) > 0) return {};
+            if (settings.boards.size() == kMost) return fail("there can be at most {} templates", kMost);
+            settings.boards.push_back({words, std::string(origin)});
+            return {};
+          },
+          [](const Settings& settings) {
+            std::vector<Words> lines;
+            lines.reserve(settings.boards.size());
+            for (const BoardTemplate& board : settings.boards) lines.push_back(board.words);
+            return lines;
+          },
+          [](Settings& settings) { settings.boards.clear(); }};
+}
+
+Codec frozen_time() {
+  // Leaves room for the stamps and events that lie ahead of the clock.
+  constexpr Millis kLatest = to_millis(kHighest - kDay);
+  Codec codec = one_word(
+      &Settings::test_clock, [=](std::string_view word) { return read_integer(word, 0, kLatest); },
+      [](std::optional<Millis> time) { return std::to_string(time.value_or(0)); });
+  codec.write = [write = codec.write](const Settings& settings) {
+    return settings.test_clock ? write(settings) : std::vector<Words>();
+  };
+  return codec;
+}
+
+Codec output_limits() {
+  return {[](Settings& settings, const Words& words, std::string_view) -> Status {
+            if (words.empty() || words.size() % 4 != 0) {
+              return fail("expected <class> <hard limit> <soft limit> <soft seconds>");
+            }
+            for (size_t i = 0; i < words.size(); i += 4) {
+              RANKD_TRY(read_output_limit(settings, std::span(words).subspan(i, 4)));
+            }
+            return {};
+          },
+          [](const Settings& settings) {
+            const auto line = [](const char* kind, size_t limit) {
+              return Words{kind, std::to_string(limit == kUnlimited ? 0 : limit), "0", "0"};
+            };
+            return std::vector{line("normal", settings.client_output_limit),
+                               line("slave", settings.replica_output_limit),
+                               line("pubsub", settings.pubsub_output_limit)};
+          }};
+}
+
+Codec primary_address() {
+  return {[](Settings& settings, const Words& words, std::string_view) -> Status {
+            if (words.size() != 2 || words[0].empty()) return fail("expected a host and a port, or 'no one'");
+            if (equals_ignoring_case(words[0], "no") && equals_ignoring_case(words[1], "one")) {
+              settings.replicaof.reset();
+              return {};
+            }
+            RANKD_TRY(read_host(words[0]));
+            const Result<int64_t> port = read_integer(words[1], 1, 65535);
+            RANKD_TRY(port);
+            settings.replicaof = Primary{words[0], static_cast<uint16_t>(*port)};
+            return {};
+          },
+          [](const Settings& settings) {
+            if (!settings.replicaof) return std::vector<Words>();
+            return std::vector(1, Words{settings.replicaof->host, std::to_string(settings.replicaof->port)});
+          }};
+}
+
+}  // namespace rankd::config

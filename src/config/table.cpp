@@ -1,0 +1,136 @@
+// To add a setting: a field in Settings, a row here, and a paragraph in conf/rankd.conf.
+
+#include "table.h"
+
+#include "codecs.h"
+
+namespace rankd::config {
+namespace {
+
+using S = Settings;
+
+constexpr int64_t kHighestPort = 65535;
+// As seconds, this still fits Nanos when added to the present.
+constexpr int64_t kHighestInt = std::numeric_limits<int32_t>::max();
+
+std::vector<Setting> network_settings() {
+  return {
+      {"port", "TCP port; 0 for none", integer(&S::port, 0, kHighestPort), kStartOnly},
+      {"bind", "addresses to listen on", bind_addresses(), kStartOnly | kManyWords},
+      {"unixsocket", "path of a Unix socket to listen on", path(&S::unixsocket, true), kStartOnly},
+      {"unixsocketperm", "its permissions, in octal", permissions(&S::unixsocketperm), kStartOnly},
+      {"metrics-port", "port for /metrics and /healthz; 0 for none",
+       integer(&S::metrics_port, 0, kHighestPort), kStartOnly},
+      {"timeout", "seconds before an idle client is closed; 0 for never",
+       integer(&S::timeout, 0, kHighestInt)},
+      {"tcp-keepalive", "seconds between TCP probes; 0 for none", integer(&S::tcp_keepalive, 0, 32767)},
+      {"requirepass", "the password; also RANKD_PASSWORD", any_text(&S::requirepass), kSecret},
+      {"protected-mode", "without a password, serve local clients only", yes_or_no(&S::protected_mode)},
+      {"loglevel", "debug, verbose, notice, warning or nothing",
+       enumeration(&S::loglevel, {"debug", "verbose", "notice", "warning", "nothing"})},
+      {"slowlog-log-slower-than", "microseconds that make a command slow; -1 for never",
+       integer(&S::slowlog_log_slower_than, -1, kHighest / 1000)},
+      {"slowlog-max-len", "slow commands to remember", integer(&S::slowlog_max_len, 0, kHighest)},
+  };
+}
+
+std::vector<Setting> data_settings() {
+  return {
+      {"default-ties", "who leads among equal scores: first, last or member",
+       one_of(&S::default_ties, {"first", "last", "member"})},
+      {"board", "a glob, then LB.CREATE options for the keys that match", board_templates(), kManyWords},
+      {"test-clock", "freeze the clock at these Unix milliseconds", frozen_time()},
+      {"dir", "the data directory", path(&S::dir, false), kStartOnly},
+      {"appendonly", "log every write", yes_or_no(&S::appendonly), kStartOnly},
+      {"appendfsync", "when to sync the log: always, everysec or no",
+       enumeration(&S::appendfsync, {"always", "everysec", "no"})},
+      {"auto-aof-rewrite-percentage", "compact a log this large beside its snapshot; 0 for never",
+       integer(&S::auto_aof_rewrite_percentage, 0, kHighestInt)},
+      {"auto-aof-rewrite-min-size", "but not a log smaller than this",
+       size(&S::auto_aof_rewrite_min_size, 0)},
+  };
+}
+
+// The lower bounds leave room for the CONFIG SET that would undo a mistake.
+std::vector<Setting> limit_settings() {
+  return {
+      {"maxmemory", "refuse to grow past this; 0 for no limit", size(&S::maxmemory, 0)},
+      {"maxclients", "connections at a time", integer(&S::maxclients, 1, kHighestInt)},
+      {"max-key-size", "longest key", size(&S::max_key_size, 1, kMiB)},
+      {"max-member-size", "longest member", size(&S::max_member_size, 1, kMiB)},
+      {"proto-max-bulk-len", "longest argument", size(&S::proto_max_bulk_len, kKiB, kHighestInt)},
+      {"max-arguments", "arguments in a command", integer(&S::max_arguments, 4, kHighestInt)},
+      {"client-query-buffer-limit", "largest command or queued transaction",
+       size(&S::client_query_buffer_limit, kKiB, kUnlimited)},
+      {"max-inline-size", "longest inline command", size(&S::max_inline_size, kKiB, kHighestInt)},
+      {"max-arguments-before-auth", "arguments in a command before AUTH",
+       integer(&S::max_arguments_before_auth, 7, kHighestInt)},
+      {"max-argument-size-before-auth", "longest argument before AUTH",
+       size(&S::max_argument_size_before_auth, kKiB, kHighestInt)},
+      {"client-output-buffer-limit", "replies that may wait for one client, by class", output_limits(),
+       kManyWords},
+  };
+}
+
+std::vector<Setting> replication_settings() {
+  return {
+      {"replicaof", "host and port of the primary to follow", primary_address(), kStartOnly | kManyWords,
+       "slaveof"},
+      {"masterauth", "the primary's password", any_text(&S::masterauth), kSecret},
+      {"replica-priority", "Sentinel promotes the lowest; 0 for never",
+       integer(&S::replica_priority, 0, kHighestInt), 0, "slave-priority"},
+      {"replica-announce-ip", "the address at which others reach this replica", host(&S::replica_announce_ip),
+       0, "slave-announce-ip"},
+      {"replica-announce-port", "and its port", integer(&S::replica_announce_port, 0, kHighestPort), 0,
+       "slave-announce-port"},
+      {"repl-backlog-size", "recent writes kept for replicas to resume from",
+       size(&S::repl_backlog_size, 1, kUnlimited)},
+      {"repl-timeout", "seconds of silence that end a replication link",
+       integer(&S::repl_timeout, 1, kHighestInt)},
+      {"min-replicas-to-write", "refuse writes with fewer good replicas",
+       integer(&S::min_replicas_to_write, 0, kHighestInt), 0, "min-slaves-to-write"},
+      {"min-replicas-max-lag", "seconds of silence that a good replica may have",
+       integer(&S::min_replicas_max_lag, 0, kHighestInt), 0, "min-slaves-max-lag"},
+  };
+}
+
+std::vector<Setting> compatibility_settings() {
+  constexpr std::string_view kFixed = "for compatibility; takes no other value";
+  constexpr std::string_view kIgnored = "for compatibility; has no effect";
+  return {
+      {"save", kFixed, only("", "rankd takes snapshots as its log grows, not on a timer"), kManyWords},
+      {"maxmemory-policy", kFixed, only("noeviction", "rankd never evicts")},
+      {"databases", kFixed, only("16", "the number of databases is fixed"), kStartOnly},
+      {"zset-max-listpack-entries", kIgnored, integer(&S::zset_max_listpack_entries, 0, kHighest), 0,
+       "zset-max-ziplist-entries"},
+      {"zset-max-listpack-value", kIgnored, size(&S::zset_max_listpack_value, 0), 0,
+       "zset-max-ziplist-value"},
+      {"set-max-intset-entries", kIgnored, integer(&S::set_max_intset_entries, 0, kHighest)},
+      {"set-max-listpack-entries", kIgnored, integer(&S::set_max_listpack_entries, 0, kHighest)},
+  };
+}
+
+}  // namespace
+
+std::span<const Setting> table() {
+  static const std::vector<Setting> kTable = [] {
+    std::vector<Setting> rows;
+    for (const auto& group : {network_settings(), data_settings(), limit_settings(), replication_settings(),
+                              compatibility_settings()}) {
+      rows.insert(rows.end(), group.begin(), group.end());
+    }
+    return rows;
+  }();
+  return kTable;
+}
+
+const Setting* find_setting(std::string_view name) {
+  if (name.empty()) return nullptr;
+  for (const Setting& setting : table()) {
+    if (equals_ignoring_case(name, setting.name) || equals_ignoring_case(name, setting.alias))
+      return &setting;
+  }
+  return nullptr;
+}
+
+}  // namespace rankd::config

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rankd/base/result.h"
+#include "rankd/config/settings.h"
+
+namespace rankd::config {
+
+using Words = std::vector<std::string>;
+
+// How a setting's value passes between words and Settings.
+struct Codec {
+  // `origin` says where the words came from. There is exactly one unless the setting is kManyWords.
+  std::function<Status(Settings&, const Words&, std::string_view origin)> read;
+  // The words of each config line that it takes to state the value. An unset value takes none.
+  std::function<std::vector<Words>(const Settings&)> write;
+  // Only for a setting whose lines add up: forgets those read so far.
+  std::function<void(Settings&)> clear;
+};
+
+enum Trait : uint8_t {
+  kStartOnly = 1,  // CONFIG SET refuses it
+  kManyWords = 2,
+  kSecret = 4,
+};
+
+struct Setting {
+  std::string_view name;
+  std::string_view summary;
+  Codec codec;
+  unsigned traits = 0;
+  std::string_view alias;  // Redis's older name
+
+  bool is(Trait trait) const { return (traits & trait) != 0; }
+};
+
+std::span<const Setting> table();
+
+// By name or alias, in any letter case. Null if there is none.
+const Setting* find_setting(std::string_view name);
+
+}  // namespace rankd::config

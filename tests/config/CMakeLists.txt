@@ -1,0 +1,1 @@
+rankd_test(config rankd_config)
