@@ -60,6 +60,7 @@ enum Flag : unsigned {
   kNotQueued = 1U << 8,        // runs at once after MULTI
   kNotInMulti = 1U << 9,       // refused after MULTI
   kSecret = 1U << 10,          // its arguments may hold a password, so SLOWLOG hides them
+  kNotLogged = 1U << 11,       // never in SLOWLOG
 };
 
 // Where a request has its keys. The command's name is at 0, and -1 is the last argument.

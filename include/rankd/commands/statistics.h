@@ -1,0 +1,80 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "rankd/base/clock.h"
+#include "rankd/commands/arguments.h"
+
+namespace rankd::commands {
+
+inline constexpr Nanos kMicrosecond = 1000;
+
+// How one command has been used.
+struct Usage {
+  static constexpr size_t kBuckets = 26;
+
+  uint64_t calls = 0;
+  uint64_t failed = 0;    // of those calls, how many gave an error
+  uint64_t rejected = 0;  // refused without being run
+  Nanos time = 0;
+  // Bucket i counts the calls under 2^i microseconds that no earlier one does; the last has the rest.
+  std::array<uint64_t, kBuckets> histogram{};
+
+  void count(Nanos elapsed) {
+    ++calls;
+    time += elapsed;
+    ++histogram[std::min<size_t>(std::bit_width(static_cast<uint64_t>(elapsed / kMicrosecond)),
+                                 kBuckets - 1)];
+  }
+  // The microseconds that `percent` of the calls stayed under, to a power of two.
+  uint64_t percentile(double percent) const;
+};
+
+// The server's counters, which CONFIG RESETSTAT clears.
+struct Counters {
+  uint64_t commands = 0;
+  uint64_t connections = 0;
+  uint64_t rejected_connections = 0;
+  uint64_t input_bytes = 0;
+  uint64_t output_bytes = 0;
+  uint64_t input_limit_disconnections = 0;
+  uint64_t output_limit_disconnections = 0;
+  std::map<std::string_view, uint64_t> errors;  // by code
+
+  // Sampled once a second.
+  uint64_t commands_per_second = 0;
+  uint64_t commands_at_sample = 0;
+  size_t peak_memory = 0;
+};
+
+// The latest slow commands, newest first.
+class SlowLog {
+ public:
+  struct Entry {
+    int64_t id = 0;
+    Nanos when = 0;
+    Nanos elapsed = 0;
+    std::vector<std::string> words;
+    std::string address;
+    std::string client_name;
+  };
+
+  // Gives `entry` an id and the request's words, cut short as in Redis. Words from `first_secret` on
+  // are hidden.
+  void add(Entry entry, Request request, size_t first_secret);
+  void trim(size_t kept);
+  const std::deque<Entry>& entries() const { return entries_; }
+
+ private:
+  std::deque<Entry> entries_;
+  int64_t next_id_ = 0;
+};
+
+}  // namespace rankd::commands

@@ -1,0 +1,234 @@
+#include "client_name.h"
+#include "families.h"
+#include "rankd/commands/engine.h"
+
+namespace rankd::commands {
+namespace {
+
+std::string_view client_type(const Session& session) {
+  if (session.replica) return "replica";
+  return session.channels.empty() ? "normal" : "pubsub";
+}
+
+std::string read_client_type(Arguments& args) {
+  const std::string_view given = args.text();
+  std::string type = equals_ignoring_case(given, "slave") ? "replica" : to_lower(given);
+  if (type != "normal" && type != "replica" && type != "pubsub" && type != "master") {
+    args.fail(fail("Unknown client type {}", quote(given)));
+  }
+  return type;
+}
+
+std::string client_flags(const Session& session) {
+  std::string flags;
+  if (session.replica) flags += 'S';
+  if (!session.channels.empty()) flags += 'P';
+  if (session.transaction) flags += 'x';
+  if (session.wait) flags += 'b';
+  if (session.state != Session::State::kOpen) flags += 'c';
+  return flags.empty() ? "N" : flags;
+}
+
+std::string client_line(const Session& session, Nanos now) {
+  const resp::Buffer& output = session.reply.buffer();
+  const StoredCommands* const queued = session.transaction ? &session.transaction->queued : nullptr;
+  const size_t queued_bytes = queued != nullptr ? queued->bytes() : 0;
+  return fmt::format(
+      "id={} addr={} laddr={} fd={} name={} age={} idle={} flags={} db={} sub={} psub=0 ssub=0 multi={} "
+      "watch={} "
+      "qbuf={} qbuf-free={} argv-mem=0 multi-mem={} obl=0 oll=0 omem={} tot-mem={} events={} cmd={} "
+      "user=default "
+      "redir=-1 resp={} lib-name={} lib-ver={}\n",
+      session.id, session.peer.address, session.peer.local_address, session.peer.descriptor, session.name,
+      (now - session.opened) / kSecond, (now - session.last_active) / kSecond, client_flags(session),
+      session.db, session.channels.size(), queued != nullptr ? static_cast<int64_t>(queued->size()) : -1,
+      session.watches.size(), session.input.size(), session.input.spare(), queued_bytes, output.size(),
+      sizeof(Session) + session.input.capacity() + output.capacity() + queued_bytes,
+      output.empty() ? "r" : "rw", session.last_command != nullptr ? session.last_command->name : "NULL",
+      session.reply.resp3() ? 3 : 2, session.library_name, session.library_version);
+}
+
+// What CLIENT LIST and CLIENT KILL choose clients by. Every part that is given must match.
+struct ClientFilter {
+  std::set<int64_t> ids;
+  std::optional<std::string> type;
+  std::optional<std::string_view> address;
+  std::optional<std::string_view> local_address;
+  int64_t least_age = 0;
+  const Session* spared = nullptr;
+
+  std::vector<Session*> choose(Engine& engine) const {
+    std::vector<Session*> chosen;
+    for (auto& [id, session] : engine.sessions()) {
+      if (session.state == Session::State::kDropped || &session == spared) continue;
+      if ((ids.empty() || ids.contains(id)) && (!type || *type == client_type(session)) &&
+          (!address || *address == session.peer.address) &&
+          (!local_address || *local_address == session.peer.local_address) &&
+          (engine.now() - session.opened) / kSecond >= least_age) {
+        chosen.push_back(&session);
+      }
+    }
+    return chosen;
+  }
+};
+
+Status client_list(Call& call) {
+  ClientFilter filter;
+  if (call.args.take("TYPE")) filter.type = read_client_type(call.args);
+  if (call.args.take("ID")) {
+    do {
+      filter.ids.insert(call.args.integer("Invalid client ID"));
+    } while (!call.args.done());
+  }
+  RANKD_TRY(call.args.finish());
+  std::string text;
+  for (const Session* session : filter.choose(call.engine)) text += client_line(*session, call.engine.now());
+  call.reply.verbatim(text);
+  return {};
+}
+
+ClientFilter read_kill_filter(Call& call) {
+  Arguments& args = call.args;
+  ClientFilter filter{.spared = &call.session};
+  while (!args.done()) {
+    if (args.take("ID")) {
+      filter.ids = {args.at_least(1, "client-id should be greater than 0")};
+    } else if (args.take("TYPE")) {
+      filter.type = read_client_type(args);
+    } else if (args.take("ADDR")) {
+      filter.address = args.text();
+    } else if (args.take("LADDR")) {
+      filter.local_address = args.text();
+    } else if (args.take("MAXAGE")) {
+      filter.least_age = args.at_least(1, "maxage should be greater than 0");
+    } else if (args.take("USER")) {
+      if (const auto user = args.text(); user != "default") args.fail(fail("No such user {}", quote(user)));
+    } else if (args.take("SKIPME")) {
+      const bool skip = !args.take("NO");
+      if (skip && !args.take("YES")) args.fail_syntax();
+      filter.spared = skip ? &call.session : nullptr;
+    } else {
+      args.fail_syntax();
+    }
+  }
+  return filter;
+}
+
+Status client_kill(Call& call) {
+  const bool by_address = call.args.remaining() == 1;
+  const ClientFilter filter = by_address ? ClientFilter{.address = call.args.text()} : read_kill_filter(call);
+  RANKD_TRY(call.args.finish());
+  const std::vector<Session*> chosen = filter.choose(call.engine);
+  if (by_address && chosen.empty()) return fail("No such client");
+  for (Session* const session : chosen) {
+    session == &call.session ? call.engine.close_after_reply(*session) : call.engine.drop(*session);
+  }
+  by_address ? call.reply.ok() : call.reply.integer(static_cast<int64_t>(chosen.size()));
+  return {};
+}
+
+Status client_unblock(Call& call) {
+  const int64_t id = call.args.integer();
+  const bool with_error = call.args.take("ERROR");
+  if (!with_error && !call.args.done() && !call.args.take("TIMEOUT")) {
+    call.args.fail(fail("CLIENT UNBLOCK reason should be TIMEOUT or ERROR"));
+  }
+  RANKD_TRY(call.args.finish());
+  const auto place = call.engine.sessions().find(id);
+  Session* const session = place == call.engine.sessions().end() ? nullptr : &place->second;
+  const bool blocked = session != nullptr && session->wait && (session->last_command->flags & kBlocking) != 0;
+  if (blocked && with_error) {
+    call.engine.interrupt(*session, {"client unblocked via CLIENT UNBLOCK", "UNBLOCKED"});
+  } else if (blocked) {
+    call.engine.time_out(*session);
+  }
+  call.reply.integer(blocked ? 1 : 0);
+  return {};
+}
+
+Status client_info(Call& call) {
+  call.session.last_active = call.engine.now();
+  call.reply.verbatim(client_line(call.session, call.engine.now()));
+  return {};
+}
+
+Status client_id(Call& call) {
+  call.reply.integer(call.session.id);
+  return {};
+}
+
+Status client_getname(Call& call) {
+  call.session.name.empty() ? call.reply.null() : call.reply.bulk(call.session.name);
+  return {};
+}
+
+Status client_setname(Call& call) {
+  const std::string_view name = call.args.text();
+  RANKD_TRY(check_client_label(name, "Client names"));
+  call.session.name = name;
+  call.reply.ok();
+  return {};
+}
+
+Status client_setinfo(Call& call) {
+  const std::string_view attribute = call.args.text();
+  const std::string_view value = call.args.text();
+  const bool is_name = equals_ignoring_case(attribute, "lib-name");
+  if (!is_name && !equals_ignoring_case(attribute, "lib-ver")) {
+    return fail("Unrecognized option {}", quote(attribute));
+  }
+  RANKD_TRY(check_client_label(value, attribute));
+  (is_name ? call.session.library_name : call.session.library_version) = value;
+  call.reply.ok();
+  return {};
+}
+
+Status client_reply(Call& call) {
+  uint64_t& muted = call.session.muted;
+  if (call.args.take("ON")) {
+    muted = 0;
+    call.reply.ok();
+  } else if (call.args.take("OFF")) {
+    muted = std::numeric_limits<uint64_t>::max();
+  } else if (call.args.take("SKIP")) {
+    // If this command is muted itself, it is about to use up one of the count.
+    muted = std::max<uint64_t>(muted, muted > 0 ? 2 : 1);
+  }
+  return call.args.finish();
+}
+
+Status client_switch_without_effect(Call& call) {
+  if (!call.args.take("ON") && !call.args.take("OFF")) return fail("syntax error");
+  call.reply.ok();
+  return {};
+}
+
+constexpr Command kClientCommands[] = {
+    {"client|id", 2, 0, kNoKeys, client_id, "", "Answers the connection's id."},
+    {"client|getname", 2, 0, kNoKeys, client_getname, "", "Answers the connection's name, or nil."},
+    {"client|setname", 3, 0, kNoKeys, client_setname, "connection-name", "Names the connection."},
+    {"client|setinfo", 4, 0, kNoKeys, client_setinfo, "<LIB-NAME libname | LIB-VER libver>",
+     "Records which client library the connection uses."},
+    {"client|info", 2, 0, kNoKeys, client_info, "", "Describes the connection."},
+    {"client|list", -2, kAdmin, kNoKeys, client_list,
+     "[TYPE <NORMAL | MASTER | REPLICA | PUBSUB>] [ID client-id [client-id ...]]",
+     "Describes connections, one a line."},
+    {"client|kill", -3, kAdmin, kNoKeys, client_kill,
+     "<ip:port | [ID client-id] [TYPE <NORMAL | MASTER | REPLICA | PUBSUB>] [ADDR ip:port] [LADDR ip:port] "
+     "[USER username] [MAXAGE seconds] [SKIPME <YES | NO>]>",
+     "Closes the connections that match every filter."},
+    {"client|unblock", -3, kAdmin, kNoKeys, client_unblock, "client-id [TIMEOUT | ERROR]",
+     "Ends another connection's blocking command."},
+    {"client|reply", 3, kNotInMulti, kNoKeys, client_reply, "<ON | OFF | SKIP>",
+     "Turns replies on or off, or skips the next one."},
+    {"client|no-evict", 3, 0, kNoKeys, client_switch_without_effect, "<ON | OFF>",
+     "Accepted for compatibility: rankd never evicts."},
+    {"client|no-touch", 3, 0, kNoKeys, client_switch_without_effect, "<ON | OFF>",
+     "Accepted for compatibility: rankd keeps no access times."},
+};
+
+}  // namespace
+
+Family client_family() { return {"Connection", "connection", kClientCommands}; }
+
+}  // namespace rankd::commands

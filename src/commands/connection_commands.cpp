@@ -1,0 +1,160 @@
+#include "client_name.h"
+#include "families.h"
+#include "rankd/commands/engine.h"
+#include "rankd/commands/info.h"
+#include "rankd/keyspace/keyspace.h"
+
+namespace rankd::commands {
+namespace {
+
+// Takes a time that depends on the guess alone. `password` is not empty.
+bool is_password(std::string_view guess, std::string_view password) {
+  volatile size_t difference = guess.size() ^ password.size();
+  for (size_t i = 0; i < guess.size(); ++i) {
+    difference = difference | static_cast<unsigned char>(guess[i] ^ password[i % password.size()]);
+  }
+  return difference == 0;
+}
+
+Status log_in(Call& call, std::string_view user, std::string_view guess) {
+  const std::string& password = call.settings.requirepass;
+  if (user != "default" || !(password.empty() || is_password(guess, password))) {
+    return Error{"invalid username-password pair or user is disabled.", "WRONGPASS"};
+  }
+  call.session.authenticated = true;
+  return {};
+}
+
+Status auth(Call& call) {
+  const bool has_user = call.args.remaining() > 1;
+  const std::string_view user = has_user ? call.args.text() : "default";
+  const std::string_view guess = call.args.text();
+  RANKD_TRY(call.args.finish());
+  if (!has_user && call.settings.requirepass.empty()) {
+    return fail(
+        "AUTH <password> called without any password configured for the default user. Are you sure your "
+        "configuration is correct?");
+  }
+  RANKD_TRY(log_in(call, user, guess));
+  call.reply.ok();
+  return {};
+}
+
+void write_greeting(Call& call) {
+  resp::Writer& reply = call.reply;
+  const auto field = [&](std::string_view name) -> resp::Writer& {
+    reply.bulk(name);
+    return reply;
+  };
+  reply.map(7);
+  field("server").bulk("redis");
+  field("version").bulk(kRedisVersion);
+  field("proto").integer(reply.resp3() ? 3 : 2);
+  field("id").integer(call.session.id);
+  field("mode").bulk("standalone");
+  field("role").bulk(call.settings.replicaof ? "replica" : "master");
+  field("modules").array(0);
+}
+
+Status hello(Call& call) {
+  Arguments& args = call.args;
+  int64_t protocol = call.reply.resp3() ? 3 : 2;
+  if (!args.done()) protocol = args.integer("Protocol version is not an integer or out of range");
+  RANKD_TRY(args.status());
+  if (protocol != 2 && protocol != 3) return Error{"unsupported protocol version", "NOPROTO"};
+
+  Request login;
+  std::optional<std::string_view> name;
+  while (!args.done()) {
+    if (args.remaining() >= 3 && args.take("AUTH")) {
+      login = args.texts(2);
+    } else if (args.remaining() >= 2 && args.take("SETNAME")) {
+      name = args.text();
+      RANKD_TRY(check_client_label(*name, "Client names"));
+    } else {
+      return fail("Syntax error in HELLO option {}", quote(args.peek()));
+    }
+  }
+  if (!login.empty()) RANKD_TRY(log_in(call, login[0], login[1]));
+  if (call.engine.needs_password(call.session)) {
+    return Error{
+        "HELLO must be called with the client already authenticated, otherwise the HELLO <proto> AUTH <user> "
+        "<pass> option can be used to authenticate the client and select the RESP protocol version at the "
+        "same time",
+        "NOAUTH"};
+  }
+  if (name) call.session.name = *name;
+  call.reply.set_resp3(protocol == 3);
+  write_greeting(call);
+  return {};
+}
+
+Status ping(Call& call) {
+  if (call.args.remaining() > 1) return fail("wrong number of arguments for 'ping' command");
+  if (!call.session.channels.empty() && !call.reply.resp3()) {
+    call.reply.array(2);
+    call.reply.bulk("pong");
+    call.reply.bulk(call.args.peek());
+  } else if (call.args.done()) {
+    call.reply.raw("+PONG\r\n");
+  } else {
+    call.reply.bulk(call.args.text());
+  }
+  return {};
+}
+
+Status echo(Call& call) {
+  call.reply.bulk(call.args.text());
+  return {};
+}
+
+Status select_database(Call& call) {
+  const int64_t db = call.args.integer();
+  RANKD_TRY(call.args.finish());
+  if (db < 0 || db >= keyspace::kDatabases) return fail("DB index is out of range");
+  call.session.db = static_cast<int>(db);
+  call.reply.ok();
+  return {};
+}
+
+Status quit(Call& call) {
+  call.reply.ok();
+  call.engine.close_after_reply(call.session);
+  return {};
+}
+
+Status reset_session(Call& call) {
+  Session& session = call.session;
+  if (session.replica) return fail("can only reset normal client connections");
+  session.transaction.reset();
+  session.watches.clear();
+  call.engine.channels().unsubscribe_all(session);
+  session.db = 0;
+  session.muted = 0;
+  session.name.clear();
+  session.authenticated = call.settings.requirepass.empty();
+  call.reply.set_resp3(false);
+  call.reply.status("RESET");
+  return {};
+}
+
+constexpr unsigned kAtAnyTime = kFast | kBeforeAuth | kWhileSubscribed | kNotQueued;
+
+constexpr Command kConnectionCommands[] = {
+    {"hello", -1, kFast | kBeforeAuth | kSecret, kNoKeys, hello,
+     "[protover [AUTH username password] [SETNAME clientname]]",
+     "Chooses RESP2 or RESP3, and describes the server."},
+    {"auth", -2, kFast | kBeforeAuth | kSecret, kNoKeys, auth, "[username] password",
+     "Gives the password. The only user is `default`."},
+    {"ping", -1, kFast | kWhileSubscribed, kNoKeys, ping, "[message]", "Answers PONG, or the message."},
+    {"echo", 2, kFast, kNoKeys, echo, "message", "Answers the message."},
+    {"select", 2, kFast, kNoKeys, select_database, "index", "Chooses one of the databases, 0 to 15."},
+    {"quit", -1, kAtAnyTime, kNoKeys, quit, "", "Closes the connection."},
+    {"reset", 1, kAtAnyTime, kNoKeys, reset_session, "", "Makes the connection as it was when new."},
+};
+
+}  // namespace
+
+Family connection_family() { return {"Connection", "connection", kConnectionCommands}; }
+
+}  // namespace rankd::commands
