@@ -33,7 +33,7 @@ class Log {
   void rotate(std::shared_ptr<File> file, uint64_t size, std::function<void()> then);
   void abandon(const Error& cause);
   // Forgets the waiting records, because a snapshot is about to hold their changes.
-  void drop_waiting() { waiting_ = std::string(); }
+  void drop_waiting() { std::string().swap(waiting_); }
   // Writes what waits, gives back unused room, and syncs.
   Status settle();
 

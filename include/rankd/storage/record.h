@@ -41,6 +41,8 @@ class RecordHeader {
   explicit RecordHeader(const Record& record);
   // Nothing unless `bytes` starts with a whole header whose own checksum holds.
   static std::optional<RecordHeader> parse(std::string_view bytes);
+  // For examining damage. `bytes` is at least a header long.
+  static RecordHeader unchecked(std::string_view bytes);
 
   RecordType type() const;
   uint64_t sequence() const;

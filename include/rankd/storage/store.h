@@ -122,6 +122,7 @@ class Store {
   // Refused while saving().
   Status save_in_background();
   bool saving() const { return statistics_.running_since.has_value(); }
+  // Stops a background snapshot, unless it is as good as finished. That is not counted as a failure.
   void cancel_snapshot();
 
   // `replay` should fill a second keyspace, to be swapped in once install() has succeeded.
@@ -150,6 +151,7 @@ class Store {
     Lineage lineage;
     uint64_t next_log = 0;  // the log that starts where it ends; 0 if there is none yet
     size_t memory = 0;
+    uint64_t bytes = 0;  // once written
   };
 
   Store(FileSystem& files, Data data, Options options);
@@ -157,6 +159,7 @@ class Store {
   Status adopt(const Recovery& recovery);
   Status reopen_log(const Recovery& recovery);
   Status start_log(uint64_t snapshot, const Position& position);
+  void report_trouble();
   void emit(const Record& record);
 
   bool wants_snapshot() const;
@@ -164,9 +167,8 @@ class Store {
   Status rotate_log();
   Status write_attempt() const;
   void finish_snapshot(const Status& written);
-  Status rebase(uint64_t snapshot, const Position& position);
+  Status rebase();
   void conclude_snapshot(const Status& outcome);
-  void discard_attempt(const Status& outcome);
 
   FileSystem& files_;
   Data data_;
@@ -185,6 +187,7 @@ class Store {
   std::unique_ptr<Task> child_;
   SnapshotStatistics statistics_;
   size_t memory_at_snapshot_ = 0;
+  bool reported_trouble_ = false;
   Nanos now_ = 0;
   Nanos retry_at_ = 0;
   Nanos retry_delay_ = 0;

@@ -1,0 +1,1 @@
+rankd_layer(storage rankd_base PkgConfig::xxhash)

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rankd/storage/lineage.h"
+
+// The names of files and the bytes they start with. docs/file-formats.md describes both.
+namespace rankd::storage {
+
+// Integers are little-endian on every machine.
+inline void store_integer(char* out, uint64_t value, size_t width) {
+  for (size_t i = 0; i < width; ++i) out[i] = static_cast<char>(value >> (8 * i));
+}
+
+inline uint64_t load_integer(const char* in, size_t width) {
+  uint64_t value = 0;
+  for (size_t i = 0; i < width; ++i) value |= uint64_t{static_cast<uint8_t>(in[i])} << (8 * i);
+  return value;
+}
+
+inline void append_integer(std::string& out, uint64_t value, size_t width = 8) {
+  out.resize(out.size() + width);
+  store_integer(&out[out.size() - width], value, width);
+}
+
+inline std::string_view bytes_of(const HistoryId& id) { return {id.bytes.data(), id.bytes.size()}; }
+
+inline constexpr size_t kHistoryIdSize = sizeof(HistoryId::bytes);
+inline constexpr size_t kReadStep = size_t{1} << 20;
+
+// Every file starts with a signature: eight letters and the format version.
+inline constexpr std::string_view kLogMagic = "RANKDLOG";
+inline constexpr std::string_view kSnapshotMagic = "RANKDSNP";
+inline constexpr std::string_view kManifestMagic = "RANKDMAN";
+inline constexpr size_t kSignatureSize = 12;
+// Error codes. A file from a later release must never be taken for a damaged one and repaired.
+inline constexpr std::string_view kNewerFormat = "NEWERFORMAT";
+inline constexpr std::string_view kDamaged = "DAMAGED";
+
+std::string signature(std::string_view magic);
+Status check_signature(std::string_view bytes, std::string_view magic);
+// Says where a reader met `cause`, under one of those two codes.
+Error unreadable(std::string_view path, uint64_t offset, const Error& cause);
+
+// A log's signature and its kBegin record, which holds the position that its records follow.
+inline constexpr size_t kLogHeadSize = kSignatureSize + kRecordHeaderSize + kHistoryIdSize;
+std::string log_head(const Position& position);
+
+inline constexpr const char* kManifestName = "rankd.manifest";
+inline constexpr std::string_view kTemporarySuffix = ".tmp";
+
+std::string log_name(uint64_t number);
+std::string snapshot_name(uint64_t number);
+std::string temporary_name(std::string_view name);
+
+// The files of a directory that are the store's. It leaves all others alone.
+struct Listing {
+  explicit Listing(const std::vector<std::string>& names);
+
+  bool has_manifest = false;
+  std::vector<uint64_t> logs;  // ascending, as are the snapshots
+  std::vector<uint64_t> snapshots;
+  std::vector<std::string> temporaries;
+};
+
+}  // namespace rankd::storage

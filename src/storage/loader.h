@@ -1,0 +1,47 @@
+#pragma once
+
+#include "format.h"
+#include "rankd/storage/recovery.h"
+
+namespace rankd::storage {
+
+// Replays a directory's files in the order it is told to, and keeps the account of it.
+class Loader {
+ public:
+  Loader(FileSystem& files, const Listing& listing, const Sink& replay)
+      : files_(files), listing_(listing), replay_(replay) {}
+
+  // 0 is the empty snapshot.
+  Status load_snapshot(uint64_t number);
+  // Follows the logs from `first` on, as far as they go. Those through `last` must exist, and those
+  // before it must be whole. Loads none if `first` is 0.
+  Status load_logs(uint64_t first, uint64_t last);
+
+  Recovery& recovery() { return recovery_; }
+
+ private:
+  Status load_log(uint64_t number);
+  Status load_records(uint64_t number, const File& file);
+  Status accept(const Record& record);
+  void stop(bool torn, uint64_t log, uint64_t offset, const Error& cause);
+
+  FileSystem& files_;
+  const Listing& listing_;
+  const Sink& replay_;
+  uint64_t last_required_ = 0;
+  Recovery recovery_;
+};
+
+// Whether the directory has logs that only a manifest could put in their place.
+Result<bool> lacks_manifest(FileSystem& files, const Listing& listing);
+
+// What a file holds from some offset on, found without trusting any of it.
+struct Remains {
+  uint64_t size = 0;           // of the file
+  uint64_t zeros_from = 0;     // nothing but zeros lies beyond
+  uint64_t last_sequence = 0;  // the highest in a sound record header; 0 if there is none
+};
+
+Result<Remains> survey(const File& file, uint64_t offset);
+
+}  // namespace rankd::storage

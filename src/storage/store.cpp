@@ -1,0 +1,173 @@
+// Opening a store and appending to it. store_snapshots.cpp has the rest.
+
+#include "rankd/storage/store.h"
+
+#include "format.h"
+#include "rankd/storage/recovery.h"
+
+namespace rankd::storage {
+
+Store::Store(FileSystem& files, Data data, Options options)
+    : files_(files),
+      data_(std::move(data)),
+      options_(std::move(options)),
+      log_(files, worker_, options_.sync),
+      worker_(options_.threaded) {}
+
+Store::~Store() {
+  if (!child_) return;
+  child_.reset();
+  (void)files_.remove(temporary_name(snapshot_name(attempt_.number)));  // or else the next start does
+}
+
+Result<std::unique_ptr<Store>> Store::open(FileSystem& files, Data data, Options options) {
+  const auto recovery = recover(files, data.replay);
+  RANKD_TRY(recovery);
+  if (recovery->stop && !recovery->stop->torn) return Error{recovery->stop->description, kDamaged};
+  std::unique_ptr<Store> store(new Store(files, std::move(data), std::move(options)));
+  RANKD_TRY(store->adopt(*recovery));
+  return store;
+}
+
+Status Store::adopt(const Recovery& recovery) {
+  const auto names = files_.list();
+  RANKD_TRY(names);
+  const Listing listing(*names);
+  lineage_ = recovery.lineage;
+  manifest_ = recovery.loaded;
+  log_number_ = listing.logs.empty() ? 0 : listing.logs.back();
+  snapshot_number_ = listing.snapshots.empty() ? 0 : listing.snapshots.back();
+  statistics_.bytes = recovery.snapshot_bytes;
+  memory_at_snapshot_ = data_.memory();
+
+  if (recovery.stop) options_.warn(fmt::format("{}; the log is cut off there", recovery.stop->description));
+  if (snapshot_number_ > manifest_.snapshot) {
+    options_.warn(fmt::format("ignoring {}, which the manifest does not name",
+                              files_.path_of(snapshot_name(snapshot_number_))));
+  }
+  if (!options_.logging) return {};
+
+  for (const std::string& name : listing.temporaries) RANKD_TRY(files_.remove(name));
+  if (manifest_.last_log == 0) return start_log(manifest_.snapshot, lineage_.position());
+  for (const uint64_t log : listing.logs) {
+    if (log > manifest_.last_log) RANKD_TRY(files_.remove(log_name(log)));
+  }
+  return reopen_log(recovery);
+}
+
+// Needs no free space, so that a server starts, and serves reads, on a full disk.
+Status Store::reopen_log(const Recovery& recovery) {
+  std::shared_ptr<File> last;
+  for (log_number_ = recovery.manifest->last_log;; ++log_number_) {
+    auto file = files_.open(log_name(log_number_), FileSystem::Mode::kWrite);
+    RANKD_TRY(file);
+    last = std::move(*file);
+    if (log_number_ == manifest_.last_log) break;
+    RANKD_TRY(last->sync());
+  }
+  if (recovery.stop) RANKD_TRY(last->truncate(recovery.last_log_bytes));
+  // What was replayed may be only in the page cache, and replies are about to show it.
+  RANKD_TRY(last->sync());
+  RANKD_TRY(files_.sync());
+  if (manifest_ != *recovery.manifest) (void)write_manifest(files_, manifest_);  // it may lag
+
+  older_log_bytes_ = recovery.log_bytes - recovery.last_log_bytes;
+  log_.resume(std::move(last), recovery.last_log_bytes, sequence());
+  return {};
+}
+
+// Puts a new log in force, behind a snapshot that ends at `position`.
+Status Store::start_log(uint64_t snapshot, const Position& position) {
+  const uint64_t number = ++log_number_;  // never reused, since a failure may still leave it in force
+  auto file = files_.open(log_name(number), FileSystem::Mode::kCreate);
+  RANKD_TRY(file);
+  RANKD_TRY((*file)->write(0, log_head(position), {}));
+  RANKD_TRY((*file)->sync());
+  const Manifest manifest{snapshot, number, number};
+  RANKD_TRY(write_manifest(files_, manifest));
+
+  manifest_ = manifest;
+  older_log_bytes_ = 0;
+  log_.resume(std::move(*file), kLogHeadSize, position.sequence);
+  return {};
+}
+
+void Store::append(std::string_view unit) {
+  if (!owns_history_) start_history();
+  emit({RecordType::kUnit, sequence() + 1, unit});
+}
+
+void Store::skip() {
+  assert(!options_.logging);
+  if (!owns_history_) start_history();
+  lineage_.advance({RecordType::kUnit, sequence() + 1, {}});
+}
+
+void Store::start_history() {
+  owns_history_ = true;
+  emit({RecordType::kHistory, sequence() + 1, lineage_.branch_to(HistoryId::random())});
+}
+
+Status Store::append_copy(const Record& record) {
+  RANKD_TRY(lineage_.check(record));
+  owns_history_ = false;
+  emit(record);
+  return {};
+}
+
+void Store::emit(const Record& record) {
+  lineage_.advance(record);
+  if (!options_.logging && !listener_) return;
+  const RecordHeader header(record);
+  if (options_.logging) log_.append(header, record.payload);
+  if (listener_) listener_(header, record.payload);
+}
+
+void Store::tick(Nanos now) {
+  now_ = now;
+  report_trouble();
+  worker_.poll();
+  if (child_) {
+    if (const std::optional<Status> written = child_->poll()) {
+      child_.reset();
+      finish_snapshot(*written);
+    }
+  }
+  if (options_.logging) log_.tick(now);
+  if (wants_snapshot()) (void)save_in_background();  // which reports its own failure
+}
+
+void Store::report_trouble() {
+  const std::optional<Error> present = trouble();
+  if (present.has_value() == reported_trouble_) return;
+  reported_trouble_ = present.has_value();
+  options_.warn(present ? present->message : "the log has recovered, and writes are accepted again");
+}
+
+Status Store::settle() {
+  worker_.drain();
+  if (!options_.logging) return {};
+  if (log_.settle().ok()) return {};
+  return save();  // which needs nothing of the old log
+}
+
+Status Store::set_logging(bool logging) {
+  if (logging == options_.logging) return {};
+  if (!logging) (void)log_.settle();  // turning it off is also the way out of a broken disk
+  if (logging) cancel_snapshot();
+  log_.abandon(fail("the log is off"));
+  log_.drop_waiting();
+  options_.logging = logging;
+  if (!logging) return {};
+
+  Status saved = save();
+  options_.logging = saved.ok();
+  return saved;
+}
+
+void Store::set_sync(SyncPolicy policy) {
+  options_.sync = policy;
+  log_.set_policy(policy);
+}
+
+}  // namespace rankd::storage

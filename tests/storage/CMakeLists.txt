@@ -1,0 +1,1 @@
+rankd_test(storage rankd_storage)

@@ -1,0 +1,214 @@
+#include <iostream>
+
+#include "rig.h"
+
+namespace rankd::storage {
+namespace {
+
+const std::string kManifest = "rankd.manifest";
+const std::string kSnapshot = "rankd-000001.snapshot";
+const std::string kOlderLog = "rankd-000002.log";
+const std::string kLastLog = "rankd-000003.log";
+constexpr size_t kHeadBytes = 56;
+
+// A snapshot of two units and two logs of three each, as while a second snapshot is being written.
+class Damage : public testing::Test {
+ protected:
+  void SetUp() override {
+    Rig rig;
+    ASSERT_OK(rig.open());
+    for (int i = 0; i < 8; ++i) {
+      if (i == 2) ASSERT_OK(rig.store->save());
+      if (i == 5) ASSERT_OK(rig.store->save_in_background());
+      ASSERT_OK(rig.write(fmt::format("unit {} {}", i, std::string(i == 6 ? 600 : 10, '.'))));
+    }
+    rig.store->cancel_snapshot();
+    image_ = rig.files.image();
+    units_ = rig.units;
+    ASSERT_EQ(image_.size(), 4);
+  }
+
+  Units first(size_t count) const { return {units_.begin(), units_.begin() + count}; }
+  size_t end_of(size_t unit) const {
+    return image_.at(unit < 5 ? kOlderLog : kLastLog).find(units_[unit]) + units_[unit].size();
+  }
+
+  static void expect_refusal(const Image& image, const std::string& words) {
+    Rig rig(image);
+    const Status opened = rig.open();
+    ASSERT_FALSE(opened.ok());
+    EXPECT_TRUE(mentions(opened.error().message, words)) << opened.error().message;
+    EXPECT_EQ(rig.files.calls(), 0) << "the files were touched";
+  }
+
+  Image image_;
+  Units units_;
+};
+
+TEST_F(Damage, EveryFlippedBitStopsTheStart) {
+  size_t flips = 0;
+  for (const auto& [name, bytes] : image_) {
+    for (size_t bit = 0; bit < 8 * bytes.size(); ++bit, ++flips) {
+      Image image = image_;
+      image[name][bit / 8] ^= static_cast<char>(1 << (bit % 8));
+      expect_refusal(image, name);
+      ASSERT_FALSE(HasFailure()) << name << ", bit " << bit;
+    }
+  }
+  std::cout << "noticed " << flips << " flipped bits\n";
+}
+
+TEST_F(Damage, ACutIsATornTailOnlyInTheLastLog) {
+  size_t cuts = 0;
+  for (const auto& [name, bytes] : image_) {
+    for (size_t size = 0; size < bytes.size(); ++size, ++cuts) {
+      SCOPED_TRACE(fmt::format("{} cut to {}", name, size));
+      Image image = image_;
+      image[name].resize(size);
+      if (name != kLastLog || size < kHeadBytes) {
+        expect_refusal(image, "damaged at offset");
+      } else {
+        const size_t whole = 5 + (size >= end_of(5) ? 1 : 0) + (size >= end_of(6) ? 1 : 0);
+        Rig rig(image);
+        ASSERT_OK(rig.open());
+        EXPECT_EQ(rig.units, first(whole));
+        EXPECT_EQ(mentions(rig.warnings, "torn tail"), size != kHeadBytes && size != end_of(whole - 1));
+        ASSERT_OK(rig.write("next"));
+        EXPECT_EQ(reopened(rig.files.image()), rig.units);
+      }
+      ASSERT_FALSE(HasFailure());
+    }
+  }
+  std::cout << "judged " << cuts << " cuts\n";
+}
+
+TEST_F(Damage, ZerosOrStaleBlocksAfterTheLastRecordAreATornTail) {
+  for (const std::string& tail : {std::string(5000, '\0'), std::string(100, '\xA5')}) {
+    Image image = image_;
+    image[kLastLog] += tail;
+    EXPECT_EQ(reopened(image), units_);
+  }
+}
+
+TEST_F(Damage, AnOverwrittenHeaderWithRecordsBehindItIsDamage) {
+  for (const char filler : {'\0', '\xA5'}) {
+    Image image = image_;
+    image[kLastLog].replace(end_of(5), 100, 100, filler);
+    expect_refusal(image, fmt::format("{} is damaged at offset {}", kLastLog, end_of(5)));
+  }
+}
+
+TEST_F(Damage, EveryMissingFileIsNoticed) {
+  for (const auto& [name, bytes] : image_) {
+    Image image = image_;
+    image.erase(name);
+    expect_refusal(image, name);
+  }
+}
+
+TEST_F(Damage, AMissingRecordIsNoticed) {
+  image_[kLastLog].erase(end_of(5), end_of(6) - end_of(5));
+  expect_refusal(image_, "record 9 comes where record 8 should");
+}
+
+TEST_F(Damage, AnotherServersLogIsNoticed) {
+  const std::string foreign = image_[kOlderLog];
+  SetUp();
+  image_[kOlderLog] = foreign;
+  expect_refusal(image_, "does not follow");
+}
+
+TEST_F(Damage, ANewerFormatIsRefusedByNameAndNeverRepaired) {
+  for (const auto& [name, bytes] : image_) {
+    Image image = image_;
+    image[name][8] = 2;
+    expect_refusal(image, name + ": it has format version 2");
+    MemoryFileSystem files(image);
+    Units units;
+    EXPECT_FALSE(repair(files, collect(units)).ok());
+    EXPECT_EQ(files.image(), image);
+  }
+}
+
+TEST_F(Damage, AUnitThatTheKeyspaceRefusesIsDamage) {
+  MemoryFileSystem files(image_);
+  const auto recovery = recover(files, [&](std::string_view unit) -> Status {
+    if (unit == units_[7]) return fail("no such change");
+    return {};
+  });
+  ASSERT_OK(recovery);
+  ASSERT_TRUE(recovery->stop);
+  EXPECT_FALSE(recovery->stop->torn);
+  EXPECT_EQ(recovery->stop->offset, end_of(6));
+}
+
+TEST_F(Damage, ASnapshotAloneIsABackup) {
+  Rig rig({{"rankd-000123.snapshot", image_[kSnapshot]}, {"notes.tmp", "not the store's"}});
+  ASSERT_OK(rig.open());
+  EXPECT_EQ(rig.units, first(2));
+  ASSERT_OK(rig.write("next"));
+  ASSERT_OK(rig.store->save());
+  EXPECT_EQ(reopened(rig.files.image()), rig.units);
+  EXPECT_TRUE(rig.files.image().contains("notes.tmp"));
+}
+
+TEST_F(Damage, RepairKeepsCopiesCutsAndCountsTheLoss) {
+  const size_t cut = end_of(2);
+  image_[kOlderLog][cut + 30] ^= 1;
+  MemoryFileSystem files(image_);
+  Units units;
+  const auto report = repair(files, collect(units));
+  ASSERT_OK(report);
+  EXPECT_EQ(report->recovery.lineage.position().sequence, 4);
+  EXPECT_EQ(report->last_sequence_seen, 9);
+  EXPECT_EQ(report->lost_bytes, image_[kOlderLog].size() - cut + image_[kLastLog].size());
+  Image after = files.image_after_power_cut();
+  EXPECT_EQ(reopened(after), first(3));
+  for (const std::string& name : {kManifest, kOlderLog, kLastLog}) {
+    EXPECT_EQ(after[name + ".before-repair"], image_[name]);
+  }
+}
+
+TEST_F(Damage, RepairMendsAnyByteOutsideTheSnapshot) {
+  for (const auto& [name, bytes] : image_) {
+    for (size_t at = 12; at < bytes.size(); ++at) {
+      Image image = image_;
+      image[name][at] ^= 0x10;
+      MemoryFileSystem files(image);
+      Units kept;
+      ASSERT_EQ(repair(files, collect(kept)).ok(), name != kSnapshot) << name << " at " << at;
+      if (name == kSnapshot) continue;
+      size_t whole = name == kManifest ? 8 : name == kOlderLog ? 2 : 5;
+      while (name != kManifest && end_of(whole) <= at) ++whole;
+      ASSERT_EQ(reopened(files.image()), first(whole)) << name << " at " << at;
+    }
+  }
+}
+
+TEST_F(Damage, AnInterruptedRepairCanBeRunAgain) {
+  image_[kOlderLog][end_of(2) + 30] ^= 1;
+  for (uint64_t call = 0;; ++call) {
+    MemoryFileSystem files(image_, call);
+    files.fail_calls(call, UINT64_MAX);
+    Units units;
+    if (repair(files, collect(units)).ok()) break;
+    MemoryFileSystem later(files.image_after_power_cut());
+    ASSERT_OK(repair(later, collect(units)));
+    ASSERT_EQ(reopened(later.image()), first(3));
+  }
+}
+
+TEST_F(Damage, RepairRebuildsAMissingManifestAndLeavesASoundDirectoryAlone) {
+  Units units;
+  MemoryFileSystem sound(image_);
+  ASSERT_OK(repair(sound, collect(units)));
+  EXPECT_EQ(sound.calls(), 0);
+
+  image_.erase(kManifest);
+  MemoryFileSystem files(image_);
+  ASSERT_OK(repair(files, collect(units)));
+  EXPECT_EQ(files.image(), sound.image());
+}
+
+}  // namespace
+}  // namespace rankd::storage

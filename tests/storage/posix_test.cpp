@@ -1,0 +1,85 @@
+// The real directory, thread and child process.
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+#include <thread>
+
+#include "rig.h"
+
+namespace rankd::storage {
+namespace {
+
+class Posix : public testing::Test {
+ protected:
+  void SetUp() override { ASSERT_NE(::mkdtemp(path_.data()), nullptr); }
+  void TearDown() override { std::filesystem::remove_all(path_); }
+
+  std::string path_ = testing::TempDir() + "rankd-storage-XXXXXX";
+};
+
+Status wait_for(Task& task) {
+  while (true) {
+    if (std::optional<Status> outcome = task.poll()) return std::move(*outcome);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+TEST_F(Posix, KeepsWhatIsWrittenDuringABackgroundSnapshot) {
+  auto files = lock_directory(path_ + "/made/here", IfMissing::kCreate);
+  ASSERT_OK(files);
+  Units units;
+  {
+    auto opened = Store::open(**files, {collect(units), dump_of(units), [] { return size_t{0}; }}, {});
+    ASSERT_OK(opened);
+    Store& store = **opened;
+    store.append(units.emplace_back(3'000'000, 'x'));
+    ASSERT_OK(store.save_in_background());
+    for (Nanos now = 0; store.saving(); now += kSecond) {
+      ASSERT_OK(store.reserve(100));
+      store.append(units.emplace_back(std::to_string(now)));
+      store.tick(now);
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    EXPECT_EQ(store.snapshots().saved, 1);
+    EXPECT_EQ((*files)->list()->size(), 3);
+  }
+  Units loaded;
+  const auto recovery = recover(**files, collect(loaded));
+  ASSERT_OK(recovery);
+  EXPECT_FALSE(recovery->stop);
+  EXPECT_EQ(loaded, units);
+}
+
+TEST_F(Posix, ADirectoryHasOneOwnerWhichIsNotTheChild) {
+  auto first = lock_directory(path_, IfMissing::kFail);
+  ASSERT_OK(first);
+  const auto second = lock_directory(path_, IfMissing::kFail);
+  ASSERT_FALSE(second.ok());
+  EXPECT_TRUE(mentions(second.error().message, "in use by another rankd"));
+
+  const auto child = fork_task([]() -> Status { return fail("woken with {}", ::pause()); });
+  ASSERT_OK(child);
+  first->reset();
+  ASSERT_OK(lock_directory(path_, IfMissing::kFail));
+}
+
+TEST_F(Posix, AChildKeepsOneDescriptorAndReportsHowItEnded) {
+  const int closed = ::open(path_.c_str(), O_RDONLY);
+  const int kept = ::open(path_.c_str(), O_RDONLY);
+  auto child = fork_task(
+      [&]() -> Status { return fail("{} {}", ::fcntl(closed, F_GETFD), ::fcntl(kept, F_GETFD)); }, kept);
+  ASSERT_OK(child);
+  EXPECT_EQ(wait_for(**child).error().message, "-1 0");
+  ::close(closed);
+  ::close(kept);
+
+  child = fork_task([]() -> Status { return fail("{}", ::raise(SIGKILL)); });
+  ASSERT_OK(child);
+  EXPECT_EQ(wait_for(**child).error().message, "the child process was killed by signal 9");
+}
+
+}  // namespace
+}  // namespace rankd::storage
