@@ -1,0 +1,53 @@
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <string_view>
+#include <vector>
+
+#include "rankd/config/config.h"
+#include "rankd/server/serve.h"
+
+namespace rankd {
+namespace {
+
+constexpr std::string_view kUsage = R"(Usage: rankd [config-file] [--name value ...]
+       rankd --help | --version
+
+A ranking server that speaks Redis's protocol. Flags override the file.
+The environment variable RANKD_PASSWORD sets requirepass.
+
+)";
+
+Status run(const std::vector<std::string_view>& arguments) {
+  for (const std::string_view argument : arguments) {
+    const bool first = argument == arguments[0];
+    if (argument == "--help" || (first && argument == "-h")) {
+      fmt::print("{}{}", kUsage, config::help());
+      return {};
+    }
+    if (argument == "--version" || (first && argument == "-v")) {
+      fmt::print("rankd {}\n", RANKD_VERSION);
+      return {};
+    }
+  }
+  const char* const password = std::getenv("RANKD_PASSWORD");
+  auto settings = config::load(arguments, password != nullptr ? password : "");
+  RANKD_TRY(settings);
+  return server::serve(std::move(*settings));
+}
+
+}  // namespace
+}  // namespace rankd
+
+int main(int argc, char** argv) {
+  try {
+    const rankd::Status status = rankd::run({argv + 1, argv + argc});
+    if (status.ok()) return EXIT_SUCCESS;
+    std::fprintf(stderr, "rankd: %s\n", status.error().message.c_str());
+  } catch (const std::bad_alloc&) {
+    std::fputs("rankd: out of memory; set maxmemory to have writes refused before that\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "rankd: %s\n", error.what());
+  }
+  return EXIT_FAILURE;
+}

@@ -1,0 +1,73 @@
+// Where the parts of the server are put together.
+
+#include <spdlog/spdlog.h>
+
+#include <boost/asio/signal_set.hpp>
+
+#include "listener.h"
+#include "loop.h"
+#include "process.h"
+#include "rankd/keyspace/keyspace.h"
+#include "rankd/server/serve.h"
+
+namespace rankd::server {
+namespace {
+
+constexpr std::chrono::milliseconds kTickPeriod(20);
+
+class Server {
+ public:
+  explicit Server(config::Settings settings) : settings_(std::move(settings)) {}
+
+  Status run() {
+    spdlog::info("rankd {} is starting, as process {}", RANKD_VERSION, getpid());
+    engine_.add(process_);
+    RANKD_TRY(engine_.configure(settings_));
+    RANKD_TRY(listeners_.open());
+
+    await_signal();
+    await_tick();
+    spdlog::info("Ready to accept connections");
+    loop_.run();
+    spdlog::info("Stopped");
+    return {};
+  }
+
+ private:
+  void await_signal() {
+    signals_.async_wait([this](const boost::system::error_code&, int signal) {
+      spdlog::info("Stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
+      // Whoever sends a second signal has seen the first refused, and means it.
+      const Status stopped = engine_.shut_down({.force = std::exchange(signalled_, true)});
+      if (stopped.ok()) return;
+      spdlog::error("Cannot stop safely: {}. Send the signal again to stop anyway", stopped.error().message);
+      await_signal();
+    });
+  }
+
+  void await_tick() {
+    ticker_.expires_after(kTickPeriod);
+    ticker_.async_wait([this](const boost::system::error_code&) {
+      engine_.tick(monotonic_now());
+      await_tick();
+    });
+  }
+
+  config::Settings settings_;
+  Process process_{settings_};
+  asio::io_context io_{1};
+  Clock clock_;
+  keyspace::Keyspace keyspace_{clock_};
+  commands::Engine engine_{settings_, clock_, keyspace_};
+  Loop loop_{io_, engine_};
+  Listeners listeners_{io_, loop_, settings_};
+  asio::signal_set signals_{io_, SIGINT, SIGTERM};
+  asio::steady_timer ticker_{io_};
+  bool signalled_ = false;
+};
+
+}  // namespace
+
+Status serve(config::Settings settings) { return Server(std::move(settings)).run(); }
+
+}  // namespace rankd::server
