@@ -1,1 +1,1 @@
-rankd_layer(config rankd_base)
+rankd_layer(config rankd_resp)

@@ -2,51 +2,15 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <cstdio>
 #include <cstring>
 #include <memory>
 
 #include "rankd/base/text.h"
+#include "rankd/resp/parser.h"
 
 namespace rankd::config {
 namespace {
-
-constexpr std::string_view kSpaces = " \t\r\n\v\f";
-
-bool is_space(char letter) { return kSpaces.find(letter) != std::string_view::npos; }
-
-// The `take` functions consume the front of `text`.
-char take(std::string_view& text) {
-  const char letter = text.front();
-  text.remove_prefix(1);
-  return letter;
-}
-
-char take_escaped(std::string_view& text) {
-  const char letter = take(text);
-  unsigned char byte = 0;
-  if (letter == 'x' && text.size() >= 2 &&
-      std::from_chars(text.data(), text.data() + 2, byte, 16).ptr == text.data() + 2) {
-    text.remove_prefix(2);
-    return static_cast<char>(byte);
-  }
-  const size_t control = std::string_view("nrtba").find(letter);
-  return control == std::string_view::npos ? letter : "\n\r\t\b\a"[control];
-}
-
-Status take_quoted(std::string_view& text, char mark, std::string& word) {
-  while (!text.empty()) {
-    const char letter = take(text);
-    if (letter == mark) {
-      if (text.empty() || is_space(text.front())) return {};
-      return fail("a closing quote must be followed by a space");
-    }
-    const bool escapes = letter == '\\' && !text.empty() && (mark == '"' || text.front() == mark);
-    word += escapes ? take_escaped(text) : letter;
-  }
-  return fail("unbalanced quotes");
-}
 
 bool is_control(char letter) { return static_cast<unsigned char>(letter) < 0x20 || letter == 0x7f; }
 
@@ -67,24 +31,13 @@ std::string quoted_if_needed(const std::string& word) {
 }  // namespace
 
 Result<Words> split_words(std::string_view text) {
-  Words words;
-  while (true) {
-    while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-    if (text.empty()) return words;
-    std::string& word = words.emplace_back();
-    while (!text.empty() && !is_space(text.front())) {
-      const char letter = take(text);
-      if (letter == '"' || letter == '\'') {
-        RANKD_TRY(take_quoted(text, letter, word));
-      } else {
-        word += letter;
-      }
-    }
-  }
+  std::optional<Words> words = resp::split_words(text);
+  if (!words) return fail("unbalanced quotes");
+  return std::move(*words);
 }
 
 Result<Words> words_of_line(std::string_view line) {
-  const size_t first = line.find_first_not_of(kSpaces);
+  const size_t first = line.find_first_not_of(" \t\r\v\f");
   if (first == std::string_view::npos || line[first] == '#') return Words();
   return split_words(line);
 }

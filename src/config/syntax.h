@@ -8,7 +8,7 @@ namespace rankd::config {
 
 inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
-// Splits at white space. "Double quotes" take \n, \xff and the like; 'single quotes' take only \'.
+// Splits at white space, with the quoting of an inline command.
 Result<Words> split_words(std::string_view text);
 
 // As split_words, but a comment has no words.
