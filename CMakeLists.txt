@@ -63,6 +63,7 @@ function(rankd_add_directories parent)
 endfunction()
 
 rankd_add_directories(src)
+add_subdirectory(bench/load)
 if(RANKD_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)

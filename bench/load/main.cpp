@@ -53,8 +53,8 @@ Status measure(const std::vector<std::string_view>& arguments) {
   };
   fmt::print(R"({{"jobs": {}, "seconds": {}, "p99_ms": {}, "p999_ms": {}, "longest_ms": {}}})"
              "\n",
-             outcome->jobs, std::chrono::duration<double>(outcome->elapsed).count(), wait_ms(990), wait_ms(999),
-             wait_ms(1000));
+             outcome->jobs, std::chrono::duration<double>(outcome->elapsed).count(), wait_ms(990),
+             wait_ms(999), wait_ms(1000));
   return {};
 }
 

@@ -24,6 +24,7 @@ def leaderboards(lab: Lab) -> Iterator[Row]:
 def _reads(lab: Lab, server: Server, ties: str, score: str) -> Iterator[Row]:
     anyone = member("random", lab.members)
     _, name, middle, time = server.call(f"LB.TOP board 1 OFFSET {lab.members // 2} EXACTTIME").split()
+    cursor = f"{middle} {time} {name}"
     queries = [
         ("`LB.GET`", f"LB.GET board {anyone}", 1.5),
         ("`LB.GET`, competition", f"LB.GET board {anyone} RANKS COMPETITION", 1.5),
@@ -32,7 +33,7 @@ def _reads(lab: Lab, server: Server, ties: str, score: str) -> Iterator[Row]:
         ("`LB.COUNT`", f"LB.COUNT board * {score}", None),
         ("`LB.PERCENTILE`", f"LB.PERCENTILE board {anyone}", None),
         ("`LB.AROUND` 5, competition", f"LB.AROUND board {anyone} 5 RANKS COMPETITION", None),
-        ("`LB.TOP` 10 after a cursor, dense", f"LB.TOP board 10 AFTER {middle} {time} {name} RANKS DENSE", None),
+        ("`LB.TOP` 10 after a cursor, dense", f"LB.TOP board 10 AFTER {cursor} RANKS DENSE", None),
     ]
     jobs = [f"ZREVRANK board {anyone}", *(job for _, job, _ in queries)]
     base, *rates = lab.rates([(server, Work([job])) for job in jobs], SHARE)

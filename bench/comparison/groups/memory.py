@@ -26,7 +26,8 @@ def _small_boards(lab: Lab, servers: Sequence[Server]) -> Row:
     lab.fill(servers, f"ZADD board:{{count:0}} {entries}", boards)
     for server in servers:
         server.expect("DBSIZE", boards)
-    return cost(f"Memory for {boards:,} boards of ten", "bytes/member", _per_member(servers, boards * 10), 1.5)
+    sizes = _per_member(servers, boards * 10)
+    return cost(f"Memory for {boards:,} boards of ten", "bytes/member", sizes, 1.5)
 
 
 def _deletion(lab: Lab, servers: Sequence[Server]) -> Row:

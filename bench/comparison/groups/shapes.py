@@ -64,7 +64,8 @@ def _three_fields(lab: Lab, servers: Sequence[Server]) -> Iterator[Row]:
     fields = "{random:100}#{random:1000}#{random:10000}"
     packed = "{random:1000000000}"
     servers[0].call("LB.CREATE board FIELDS points:int,difference:int,goals:int")
-    lab.fill(servers, lambda s: f"ZADD board {fields if s.name == 'rankd' else packed} {member('count', 0)}", n)
+    everyone = member("count", 0)
+    lab.fill(servers, lambda s: f"ZADD board {fields if s.name == 'rankd' else packed} {everyone}", n)
     yield _race(lab, servers, "Three fields: `ZREVRANK`", f"ZREVRANK board {member('random', n)}")
     work, peer_work = (Work([f"ZADD board {score} {member('random', n)}"]) for score in (fields, packed))
     yield speed("Three fields (peers: packed in one): `ZADD`", lab.race(servers, work, peer_work, SHARE), 1)
