@@ -36,13 +36,10 @@ inline constexpr std::string_view kLogMagic = "RANKDLOG";
 inline constexpr std::string_view kSnapshotMagic = "RANKDSNP";
 inline constexpr std::string_view kManifestMagic = "RANKDMAN";
 inline constexpr size_t kSignatureSize = 12;
-// Error codes. A file from a later release must never be taken for a damaged one and repaired.
-inline constexpr std::string_view kNewerFormat = "NEWERFORMAT";
-inline constexpr std::string_view kDamaged = "DAMAGED";
 
 std::string signature(std::string_view magic);
 Status check_signature(std::string_view bytes, std::string_view magic);
-// Says where a reader met `cause`, under one of those two codes.
+// Says where a reader met `cause`, with the code kNewerFormat or kDamaged.
 Error unreadable(std::string_view path, uint64_t offset, const Error& cause);
 
 // A log's signature and its kBegin record, which holds the position that its records follow.

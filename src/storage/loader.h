@@ -42,6 +42,8 @@ struct Remains {
   uint64_t last_sequence = 0;  // the highest in a sound record header; 0 if there is none
 };
 
-Result<Remains> survey(const File& file, uint64_t offset);
+// Calls `found`, if given, with each sound record header and the offset of its payload.
+Result<Remains> survey(const File& file, uint64_t offset,
+                       const std::function<Status(const RecordHeader&, uint64_t)>& found = {});
 
 }  // namespace rankd::storage

@@ -11,6 +11,8 @@ constexpr uint64_t kAllocationStep = uint64_t{4} << 20;
 // for, such as expiry. Growing asks for twice this, so a full disk refuses small writes too.
 constexpr uint64_t kHeadroom = uint64_t{16} << 10;
 
+constexpr Nanos kRetryPeriod = 100 * kMillisecond;
+
 }  // namespace
 
 void Log::resume(std::shared_ptr<File> file, uint64_t size, uint64_t sequence) {
@@ -54,7 +56,7 @@ void Log::abandon(const Error& cause) {
 Status Log::settle() {
   worker_.drain();
   if (!abandoned() && behind()) catch_up();
-  if (abandoned() || behind()) return *trouble_;
+  if (abandoned()) return *trouble_;
   limit_ = 0;
   (void)file_->truncate(size_);  // only to give back its unused room
   sync_now();
@@ -112,10 +114,13 @@ void Log::catch_up() {
 }
 
 void Log::tick(Nanos now) {
-  if (!abandoned() && behind()) catch_up();
+  if (trouble_ && !abandoned() && now >= next_retry_) {
+    next_retry_ = now + kRetryPeriod;
+    if (behind()) catch_up();
+    (void)grow(0);
+  }
   if (abandoned()) return;
-  if (limit_ > files_.max_file_size()) limit_ = 0;  // the limit can be lowered from outside
-  if (trouble_) (void)grow(0);
+  if (limit_ + kHeadroom > files_.max_file_size()) limit_ = 0;  // it can be lowered from outside
 
   if (policy_ != SyncPolicy::kEverySecond || !unsynced_ || syncing_ || now < next_sync_) return;
   unsynced_ = false;

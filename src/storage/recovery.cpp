@@ -34,7 +34,8 @@ Result<bool> is_torn(const File& file, uint64_t offset, std::string_view bytes, 
 
 }  // namespace
 
-Result<Remains> survey(const File& file, uint64_t offset) {
+Result<Remains> survey(const File& file, uint64_t offset,
+                       const std::function<Status(const RecordHeader&, uint64_t)>& found) {
   Remains remains{offset, offset, 0};
   std::string bytes;
   for (;; offset += kReadStep) {
@@ -44,9 +45,10 @@ Result<Remains> survey(const File& file, uint64_t offset) {
     if (const size_t last = bytes.find_last_not_of('\0'); last != std::string::npos) {
       remains.zeros_from = offset + last + 1;
     }
-    for (size_t at = 0; at < bytes.size(); ++at) {
+    for (size_t at = 0; at < std::min(bytes.size(), kReadStep); ++at) {
       if (const auto header = RecordHeader::parse(std::string_view(bytes).substr(at))) {
         remains.last_sequence = std::max(remains.last_sequence, header->sequence());
+        if (found) RANKD_TRY(found(*header, offset + at + kRecordHeaderSize));
       }
     }
   }

@@ -33,8 +33,9 @@ Result<Recovery> recover_without_manifest(FileSystem& files, const Listing& list
 
 class Repairer {
  public:
-  Repairer(FileSystem& files, const std::vector<std::string>& names, Repair& report)
-      : files_(files), names_(names), listing_(names), report_(report) {}
+  Repairer(FileSystem& files, const std::vector<std::string>& names, Repair& report,
+           const std::function<void(std::string_view)>& lost)
+      : files_(files), names_(names), listing_(names), report_(report), lost_(lost) {}
 
   // Copies first and replaces the manifest last, so an interrupted repair can be run again.
   Status run() {
@@ -64,7 +65,18 @@ class Repairer {
   Status give_up(uint64_t log, uint64_t offset) {
     const auto file = files_.open(log_name(log), FileSystem::Mode::kRead);
     RANKD_TRY(file);
-    const auto remains = survey(**file, offset);
+    const auto size = (*file)->size();
+    RANKD_TRY(size);
+    std::string unit;
+    uint64_t read_to = 0;  // a unit may hold what looks like a record
+    const auto remains = survey(**file, offset, [&](const RecordHeader& header, uint64_t at) -> Status {
+      if (!lost_ || header.type() != RecordType::kUnit || at < read_to || at + header.length() > *size)
+        return {};
+      read_to = at + header.length();
+      RANKD_TRY((*file)->read(at, header.length(), unit));
+      if (header.matches(unit)) lost_(unit);
+      return {};
+    });
     RANKD_TRY(remains);
     report_.lost_bytes += remains->size - offset;
     report_.last_sequence_seen = std::max(report_.last_sequence_seen, remains->last_sequence);
@@ -94,11 +106,13 @@ class Repairer {
   const std::vector<std::string>& names_;
   const Listing listing_;
   Repair& report_;
+  const std::function<void(std::string_view)>& lost_;
 };
 
 }  // namespace
 
-Result<Repair> repair(FileSystem& files, const Sink& replay) {
+Result<Repair> repair(FileSystem& files, const Sink& replay,
+                      const std::function<void(std::string_view)>& lost) {
   const auto names = files.list();
   RANKD_TRY(names);
   const Listing listing(*names);
@@ -108,7 +122,7 @@ Result<Repair> repair(FileSystem& files, const Sink& replay) {
   RANKD_TRY(recovery);
 
   Repair report{std::move(*recovery), *rebuild};
-  if (report.rebuilt_manifest || report.recovery.stop) RANKD_TRY(Repairer(files, *names, report).run());
+  if (report.rebuilt_manifest || report.recovery.stop) RANKD_TRY(Repairer(files, *names, report, lost).run());
   return report;
 }
 

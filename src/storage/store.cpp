@@ -146,9 +146,7 @@ void Store::report_trouble() {
 
 Status Store::settle() {
   worker_.drain();
-  if (!options_.logging) return {};
-  if (log_.settle().ok()) return {};
-  return save();  // which needs nothing of the old log
+  return options_.logging ? log_.settle() : Status();
 }
 
 Status Store::set_logging(bool logging) {

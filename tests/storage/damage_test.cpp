@@ -157,8 +157,10 @@ TEST_F(Damage, RepairKeepsCopiesCutsAndCountsTheLoss) {
   image_[kOlderLog][cut + 30] ^= 1;
   MemoryFileSystem files(image_);
   Units units;
-  const auto report = repair(files, collect(units));
+  Units lost;
+  const auto report = repair(files, collect(units), [&](std::string_view unit) { lost.emplace_back(unit); });
   ASSERT_OK(report);
+  EXPECT_EQ(lost, Units(units_.begin() + 4, units_.end()));
   EXPECT_EQ(report->recovery.lineage.position().sequence, 4);
   EXPECT_EQ(report->last_sequence_seen, 9);
   EXPECT_EQ(report->lost_bytes, image_[kOlderLog].size() - cut + image_[kLastLog].size());

@@ -58,7 +58,7 @@ class Trial {
     } else if (choice == 35) {
       if (store.save().ok()) note_synced();
     } else if (choice == 36) {
-      if (store.settle().ok() && store.logging()) note_synced();
+      if (store.settle().ok() && store.logging() && rig_.all_logged()) note_synced();
     } else if (choice == 37) {
       install();
     } else if (store.set_logging(!store.logging()).ok() && store.logging()) {

@@ -45,27 +45,9 @@ inline std::string snapshot_of(const Lineage& lineage, const Units& units) {
   return stream;
 }
 
-// Stands in for a forked child: does its work at once, and owns up a few polls later.
-class SlowToReport final : public Task {
- public:
-  explicit SlowToReport(Status outcome) : outcome_(std::move(outcome)) {}
-  std::optional<Status> poll() override {
-    if (++polls_ < 3) return std::nullopt;
-    return std::move(outcome_);
-  }
-
- private:
-  Status outcome_;
-  int polls_ = 0;
-};
-
 // A store over a directory in memory, with no threads and no processes.
 struct Rig {
   explicit Rig(const Image& image = {}, uint64_t seed = 0) : files(image, seed) {
-    options.threaded = false;
-    options.spawn = [](const std::function<Status()>& work) -> Result<std::unique_ptr<Task>> {
-      return std::unique_ptr<Task>(std::make_unique<SlowToReport>(work()));
-    };
     options.warn = [this](std::string_view text) { warnings.append(text).append("\n"); };
   }
 
@@ -102,7 +84,7 @@ struct Rig {
   bool all_logged() const { return store->logged_sequence() == store->sequence(); }
 
   MemoryFileSystem files;
-  Options options;
+  Options options = options_without_concurrency();
   Units units;
   Dump dump = dump_of(units);
   std::string warnings;

@@ -34,7 +34,7 @@ class Log {
   void abandon(const Error& cause);
   // Forgets the waiting records, because a snapshot is about to hold their changes.
   void drop_waiting() { std::string().swap(waiting_); }
-  // Writes what waits, gives back unused room, and syncs.
+  // Tries what waits once more, gives back unused room, and syncs.
   Status settle();
 
   Status reserve(size_t bytes) {
@@ -79,6 +79,7 @@ class Log {
   uint64_t appended_ = 0;
   uint64_t logged_ = 0;
   std::optional<Error> trouble_;
+  Nanos next_retry_ = 0;
 
   std::atomic<bool> trusted_ = true;
   bool unsynced_ = false;

@@ -20,6 +20,10 @@ namespace rankd::storage {
 // Covers the framing, every payload, and the encoding of the keyspace's units.
 inline constexpr uint32_t kFormatVersion = 1;
 
+// Error codes. A file from a later release must never be taken for a damaged one, and repaired.
+inline constexpr std::string_view kNewerFormat = "NEWERFORMAT";
+inline constexpr std::string_view kDamaged = "DAMAGED";
+
 enum class RecordType : uint8_t {
   kUnit = 1,     // changes that apply together; opaque here
   kHistory = 2,  // a new history begins; see Lineage

@@ -44,7 +44,9 @@ struct Repair {
 };
 
 // Makes the directory one that recover() follows to its end: rebuilds a lost manifest, and cuts
-// the logs at their break. A sound directory is left alone.
-Result<Repair> repair(FileSystem& files, const Sink& replay);
+// the logs at their break. A sound directory is left alone. `lost` is shown each whole unit that
+// is found beyond the cut.
+Result<Repair> repair(FileSystem& files, const Sink& replay,
+                      const std::function<void(std::string_view)>& lost = {});
 
 }  // namespace rankd::storage

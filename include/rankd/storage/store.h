@@ -111,10 +111,11 @@ class Store {
   // The last record that a reply may show. While not logging, that is every record.
   uint64_t logged_sequence() const { return options_.logging ? log_.logged() : sequence(); }
 
-  // Call about ten times a second with monotonic time. Starts syncs, retries what failed, and
+  // Call ten or more times a second with monotonic time. Starts syncs, retries what failed, and
   // starts and finishes background snapshots.
   void tick(Nanos now);
-  // Waits until everything appended is synced, as before a shutdown.
+  // Waits until the log is synced through logged_sequence(), as before a shutdown. Records that
+  // wait for the disk get one more try, but no reply has shown them, so their loss is no error.
   Status settle();
 
   // Writes a snapshot on this thread, in place of any that is running.
