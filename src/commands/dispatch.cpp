@@ -151,12 +151,20 @@ void Engine::invoke(Session& session, const Invocation& invocation) {
     write_error(session, status.error());
     ++row.usage.failed;
   }
-  if ((row.flags & (kRead | kWrite)) != 0) session.shows_data = true;
+  if ((row.flags & (kRead | kWrite)) != 0 && may_show_uncommitted(session.db, invocation)) {
+    session.shows_data = true;
+  }
   ++counters_.commands;
   const Nanos elapsed = now_ - start;
   row.usage.count(elapsed);
   const int64_t slow = settings_.slowlog_log_slower_than;
   if (slow >= 0 && elapsed / kMicrosecond >= slow) log_slow(session, invocation, elapsed);
+}
+
+bool Engine::may_show_uncommitted(int db, const Invocation& invocation) const {
+  if (committed_) return true;  // until this round's commit, nobody knows
+  return std::any_of(extensions_.begin(), extensions_.end(),
+                     [&](Extension* each) { return each->shows_uncommitted(db, invocation); });
 }
 
 void Engine::write_error(Session& session, const Error& error) {

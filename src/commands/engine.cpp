@@ -176,9 +176,9 @@ std::span<Session* const> Engine::finish_round() {
 
 bool Engine::commit() {
   const std::string unit = keyspace_.take_unit();
-  bool committed = true;
-  for (Extension* const each : extensions_) committed = each->commit(unit) && committed;
-  return committed;
+  committed_ = true;
+  for (Extension* const each : extensions_) committed_ = each->commit(unit) && committed_;
+  return committed_;
 }
 
 void Engine::tick(Nanos now) {

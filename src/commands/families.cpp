@@ -12,6 +12,7 @@ std::vector<Family> all_families() {
       connection_family(),
       client_family(),
       server_family(),
+      persistence_family(),
       introspection_family(),
       pubsub_family(),
   };

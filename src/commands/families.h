@@ -10,6 +10,7 @@ Family transaction_family();
 Family connection_family();
 Family client_family();
 Family server_family();
+Family persistence_family();
 Family introspection_family();
 
 Family pubsub_family();

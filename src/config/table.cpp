@@ -41,7 +41,7 @@ std::vector<Setting> data_settings() {
       {"board", "a glob, then LB.CREATE options for the keys that match", board_templates(), kManyWords},
       {"test-clock", "freeze the clock at these Unix milliseconds", frozen_time()},
       {"dir", "the data directory", path(&S::dir, false), kStartOnly},
-      {"appendonly", "log every write", yes_or_no(&S::appendonly), kStartOnly},
+      {"appendonly", "log every write", yes_or_no(&S::appendonly)},
       {"appendfsync", "when to sync the log: always, everysec or no",
        enumeration(&S::appendfsync, {"always", "everysec", "no"})},
       {"auto-aof-rewrite-percentage", "compact a log this large beside its snapshot; 0 for never",

@@ -5,16 +5,21 @@
 #include <vector>
 
 #include "rankd/config/config.h"
+#include "rankd/server/check.h"
 #include "rankd/server/serve.h"
 
 namespace rankd {
 namespace {
 
 constexpr std::string_view kUsage = R"(Usage: rankd [config-file] [--name value ...]
+       rankd --check DIR [--repair]
        rankd --help | --version
 
 A ranking server that speaks Redis's protocol. Flags override the file.
 The environment variable RANKD_PASSWORD sets requirepass.
+
+--check verifies a data directory without serving it. With --repair, it keeps a copy of
+a damaged log, cuts the log at the damage, and says what was lost.
 
 )";
 
@@ -29,6 +34,9 @@ Status run(const std::vector<std::string_view>& arguments) {
       fmt::print("rankd {}\n", RANKD_VERSION);
       return {};
     }
+  }
+  if (!arguments.empty() && (arguments[0] == "--check" || arguments[0] == "--repair")) {
+    return server::check_directory(arguments);
   }
   const char* const password = std::getenv("RANKD_PASSWORD");
   auto settings = config::load(arguments, password != nullptr ? password : "");

@@ -7,6 +7,7 @@
 #include "listener.h"
 #include "loop.h"
 #include "process.h"
+#include "rankd/commands/persistence.h"
 #include "rankd/keyspace/keyspace.h"
 #include "rankd/server/serve.h"
 
@@ -23,6 +24,7 @@ class Server {
     spdlog::info("rankd {} is starting, as process {}", RANKD_VERSION, getpid());
     engine_.add(process_);
     RANKD_TRY(engine_.configure(settings_));
+    RANKD_TRY(load_data());
     RANKD_TRY(listeners_.open());
 
     await_signal();
@@ -34,6 +36,24 @@ class Server {
   }
 
  private:
+  Status load_data() {
+    const Nanos started = monotonic_now();
+    auto files = storage::lock_directory(settings_.dir, storage::IfMissing::kCreate);
+    RANKD_TRY(files);
+    files_ = std::move(*files);
+    Status opened =
+        persistence_.open(*files_, {.warn = [](std::string_view text) { spdlog::warn("{}", text); }});
+    if (!opened.ok() && opened.error().code == storage::kDamaged) {
+      return fail("{}. Restore a backup, or see `rankd --check {} --repair`", opened.error().message,
+                  settings_.dir);
+    }
+    RANKD_TRY(opened);
+    engine_.add(persistence_);
+    spdlog::info("Loaded {} through record {} in {} ms", settings_.dir, persistence_.store().sequence(),
+                 (monotonic_now() - started) / kMillisecond);
+    return {};
+  }
+
   void await_signal() {
     signals_.async_wait([this](const boost::system::error_code&, int signal) {
       spdlog::info("Stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
@@ -59,6 +79,8 @@ class Server {
   Clock clock_;
   keyspace::Keyspace keyspace_{clock_};
   commands::Engine engine_{settings_, clock_, keyspace_};
+  std::unique_ptr<storage::FileSystem> files_;
+  commands::Persistence persistence_{engine_};
   Loop loop_{io_, engine_};
   Listeners listeners_{io_, loop_, settings_};
   asio::signal_set signals_{io_, SIGINT, SIGTERM};

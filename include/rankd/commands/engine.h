@@ -30,8 +30,9 @@ class Engine {
 
   // Puts settings into effect, or refuses them and changes nothing.
   Status configure(const config::Settings& next);
-  // `extension` must last as long as the engine is used.
+  // `extension` must last until it is removed, or as long as the engine is used.
   void add(Extension& extension) { extensions_.push_back(&extension); }
+  void remove(Extension& extension) { std::erase(extensions_, &extension); }
 
   // --- For whoever has the sockets.
 
@@ -123,6 +124,7 @@ class Engine {
   void reject(Session& session, const Invocation& invocation, const Error& error);
   void enqueue(Session& session, const Invocation& invocation);
   void attempt(Session& session, const Invocation& invocation);
+  bool may_show_uncommitted(int db, const Invocation& invocation) const;
   bool retry(Session& session);
   void serve_blocked();
   void write_error(Session& session, const Error& error);
@@ -157,6 +159,7 @@ class Engine {
   Nanos started_;
   Nanos now_;
   Nanos last_sweep_;
+  bool committed_ = true;
   bool work_waits_ = false;
   bool parked_woken_ = false;
   bool stopping_ = false;

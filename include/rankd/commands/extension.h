@@ -7,6 +7,7 @@
 namespace rankd::commands {
 
 class Info;
+struct Invocation;
 
 struct ShutdownOptions {
   enum class Save : uint8_t { kDefault, kYes, kNo };
@@ -25,6 +26,8 @@ class Extension {
   // Called after each round, before any of its replies is sent, with what the round changed, which
   // is often nothing. While one returns false, replies that may show data are held back.
   virtual bool commit(std::string_view /*unit*/) { return true; }
+  // Asked about each later command while commit() returns false. If all say no, it is not held back.
+  virtual bool shows_uncommitted(int /*db*/, const Invocation& /*invocation*/) { return false; }
 
   // Called every few milliseconds, with the monotonic time.
   virtual void tick(Nanos /*now*/) {}
