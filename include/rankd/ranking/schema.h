@@ -94,9 +94,8 @@ class Schema {
     words.push_back(time_word(entry.time));
     return words;
   }
-  Nanos time(Cursor entry) const {
-    return integer_from_word(entry.word(static_cast<int>(fields_.size())) ^ time_mask());
-  }
+  Nanos time(Word word) const { return integer_from_word(word ^ time_mask()); }
+  Nanos time(Cursor entry) const { return time(entry.word(static_cast<int>(fields_.size()))); }
   Entry entry(Cursor cursor) const {
     Entry read{.time = time(cursor)};
     for (size_t field = 0; field < fields_.size(); ++field) {

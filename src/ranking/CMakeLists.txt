@@ -1,0 +1,1 @@
+rankd_layer(ranking rankd_base PkgConfig::xxhash)

@@ -1,0 +1,230 @@
+#include "rankd/ranking/combination.h"
+
+#include <bit>
+#include <cmath>
+
+#include "rankd/base/number.h"
+#include "rankd/base/text.h"
+#include "rankd/ranking/mode.h"
+
+namespace rankd::ranking {
+namespace {
+
+size_t size_of(const Board* board) { return board != nullptr ? board->ranked().size() : 0; }
+
+Cursor first_of(const Board* board) { return board != nullptr ? board->ranked().first() : Cursor(); }
+
+Cursor find_in(const Board* board, std::string_view member, Hash hash) {
+  return board != nullptr ? board->ranked().find(member, hash) : Cursor();
+}
+
+const Board* smallest(std::span<const Board* const> boards) {
+  return *std::min_element(boards.begin(), boards.end(),
+                           [](const Board* a, const Board* b) { return size_of(a) < size_of(b); });
+}
+
+// Finds the members of a list that is being built.
+class ListLookup {
+ public:
+  explicit ListLookup(const EntryList& list) : list_(list) {}
+
+  // Makes room for so many more members.
+  void reserve(size_t more) {
+    if (slots_.size() >= (list_.size() + more) * 3 / 2) return;
+    const std::vector<Slot> old =
+        std::exchange(slots_, std::vector<Slot>(std::bit_ceil((list_.size() + more) * 2)));
+    for (const Slot& slot : old) {
+      if (slot.number != kFree) probe(slot.spot, [](uint32_t) { return false; }) = slot;
+    }
+  }
+
+  // The member's number. A new member gets the next, and the caller must add it to the list.
+  size_t number(std::string_view member) {
+    const uint32_t spot = Hash(member).spot();
+    Slot& slot = probe(spot, [&](uint32_t number) { return list_.member(number) == member; });
+    if (slot.number == kFree) slot = {spot, static_cast<uint32_t>(list_.size())};
+    return slot.number;
+  }
+
+ private:
+  static constexpr uint32_t kFree = UINT32_MAX;
+  struct Slot {
+    uint32_t spot = 0;
+    uint32_t number = kFree;
+  };
+
+  template <typename Matches>
+  Slot& probe(uint32_t spot, Matches matches) {
+    for (size_t i = spot;; ++i) {
+      Slot& slot = slots_[i & (slots_.size() - 1)];
+      if (slot.number == kFree || (slot.spot == spot && matches(slot.number))) return slot;
+    }
+  }
+
+  const EntryList& list_;
+  std::vector<Slot> slots_;
+};
+
+}  // namespace
+
+Combination::Combination(const Schema& target, std::span<const Board* const> sources,
+                         std::span<const double> weights, Aggregate aggregate)
+    : target_(target),
+      sources_(sources),
+      weights_(weights),
+      aggregate_(aggregate),
+      exact_(weights.empty() && std::all_of(sources.begin(), sources.end(), [&](const Board* source) {
+               return source == nullptr || source->schema().same_fields(target);
+             })) {}
+
+Result<EntryList> Combination::unite() const {
+  EntryList list(working_schema());
+  ListLookup lookup(list);
+  for (size_t source = 0; source < sources_.size(); ++source) {
+    lookup.reserve(size_of(sources_[source]));
+    for (Cursor entry = first_of(sources_[source]); entry; entry.advance()) {
+      const size_t number = lookup.number(entry.member());
+      if (number == list.size()) {
+        list.add(entry.member(), contribution(source, entry));
+        continue;
+      }
+      Entry total = list.entry(number);
+      RANKD_TRY(merge_exactly(total, contribution(source, entry)));
+      list.replace(number, total);
+    }
+  }
+  return convert(std::move(list));
+}
+
+Result<EntryList> Combination::intersect() const {
+  EntryList list(working_schema());
+  std::vector<Cursor> found;
+  for (Cursor entry = first_of(smallest(sources_)); entry; entry.advance()) {
+    const Hash hash(entry.member());
+    found.clear();
+    for (const Board* source : sources_) {
+      const Cursor match = find_in(source, entry.member(), hash);
+      if (!match) break;
+      found.push_back(match);
+    }
+    if (found.size() < sources_.size()) continue;
+    Entry total = contribution(0, found[0]);
+    for (size_t i = 1; i < found.size(); ++i) RANKD_TRY(merge_exactly(total, contribution(i, found[i])));
+    list.add(entry.member(), total);
+  }
+  return convert(std::move(list));
+}
+
+Result<EntryList> Combination::subtract(std::span<const Board* const> others) const {
+  // A board smaller than the source is cheaper to read through once than to ask about every member.
+  const Index* const source = sources_[0] != nullptr ? &sources_[0]->ranked() : nullptr;
+  std::vector<bool> excluded(size_of(sources_[0]));
+  std::vector<const Board*> larger;
+  for (const Board* other : others) {
+    if (size_of(other) >= excluded.size()) {
+      larger.push_back(other);
+      continue;
+    }
+    for (Cursor entry = first_of(other); entry; entry.advance()) {
+      if (const Cursor match = source->find(entry.member())) excluded[Index::position(match)] = true;
+    }
+  }
+
+  EntryList list(working_schema());
+  size_t position = 0;
+  for (Cursor entry = first_of(sources_[0]); entry; entry.advance()) {
+    const Hash hash(entry.member());
+    const auto has_member = [&](const Board* other) { return bool{find_in(other, entry.member(), hash)}; };
+    if (excluded[position++] || std::any_of(larger.begin(), larger.end(), has_member)) continue;
+    list.add(entry.member(), contribution(0, entry));
+  }
+  return convert(std::move(list));
+}
+
+Result<EntryList> Combination::slice(Range positions) const {
+  EntryList list(working_schema());
+  Cursor entry = positions.size() > 0 ? sources_[0]->ranked().at(positions.from) : Cursor();
+  for (; list.size() < positions.size(); entry.advance()) list.add(entry.member(), contribution(0, entry));
+  return convert(std::move(list));
+}
+
+std::optional<Entry> Combination::unite(std::string_view member) const {
+  const Hash hash(member);
+  std::optional<Entry> total;
+  for (size_t source = 0; source < sources_.size(); ++source) {
+    const Cursor entry = find_in(sources_[source], member, hash);
+    if (!entry) continue;
+    if (total) {
+      merge(*total, contribution(source, entry));
+    } else {
+      total = contribution(source, entry);
+    }
+  }
+  return total;
+}
+
+// A first field's word is the same whatever its direction, so any single float will do for doubles.
+const Schema& Combination::working_schema() const {
+  static const Schema doubles;
+  return exact_ || target_.is_plain() ? target_ : doubles;
+}
+
+Entry Combination::contribution(size_t source, Cursor entry) const {
+  const Schema& schema = sources_[source]->schema();
+  if (exact_) return schema.entry(entry);
+  const double value =
+      schema.first_field_as_double(entry.word(0)) * (weights_.empty() ? 1 : weights_[source]);
+  Entry weighted{.time = schema.time(entry)};
+  weighted.score.push_back(word_from_double(std::isnan(value) ? 0 : value));
+  return weighted;
+}
+
+std::optional<size_t> Combination::merge(Entry& total, const Entry& next) const {
+  if (aggregate_ == Aggregate::kSum) {
+    const auto overflow = Mode(Mode::kAdd).apply(working_schema(), total, next).overflow;
+    total.time = std::max(total.time, next.time);
+    return overflow;
+  }
+  if (next.score == total.score) {
+    total.time = std::min(total.time, next.time);
+  } else if ((next.score < total.score) == (aggregate_ == Aggregate::kMin)) {
+    total = next;
+  }
+  return std::nullopt;
+}
+
+Status Combination::merge_exactly(Entry& total, const Entry& next) const {
+  const auto field = merge(total, next);
+  if (field && !working_schema().fields()[*field].is_float()) return overflow_error(target_, *field);
+  return {};
+}
+
+Result<EntryList> Combination::convert(EntryList list) const {
+  if (&list.schema() == &target_) return list;
+  EntryList converted(target_);
+  for (size_t i = 0; i < list.size(); ++i) {
+    const Entry entry = list.entry(i);
+    const double value = double_from_word(entry.score[0]);
+    // A large double is whole, and its shortest digits would not be its value.
+    const auto score =
+        target_.parse_score(std::abs(value) >= 0x1p53 ? fmt::format("{:.0f}", value) : double_text(value));
+    if (!score.ok()) {
+      return fail("the destination cannot hold the score of {}, which was combined as a double: {}",
+                  quote(list.member(i)), score.error().message);
+    }
+    converted.add(list.member(i), {*score, entry.time});
+  }
+  return converted;
+}
+
+size_t count_shared(std::span<const Board* const> boards, size_t limit) {
+  size_t shared = 0;
+  for (Cursor entry = first_of(smallest(boards)); entry && shared < limit; entry.advance()) {
+    const Hash hash(entry.member());
+    const auto has_member = [&](const Board* board) { return bool{find_in(board, entry.member(), hash)}; };
+    if (std::all_of(boards.begin(), boards.end(), has_member)) ++shared;
+  }
+  return shared;
+}
+
+}  // namespace rankd::ranking

@@ -1,0 +1,139 @@
+#include "large.h"
+#include "search.h"
+
+namespace rankd::ranking {
+namespace {
+
+constexpr uint64_t kSpots = uint64_t{1} << 32;
+
+int nth_set_bit(uint64_t bits, size_t n) {
+  for (; n > 0; --n) bits &= bits - 1;
+  return std::countr_zero(bits);
+}
+
+Words words_of(Cursor entry, int count) {
+  Words words;
+  for (int w = 0; w < count; ++w) words.push_back(entry.word(w));
+  return words;
+}
+
+}  // namespace
+
+size_t Index::size() const {
+  if (large_) return large_->levels.total().entries;
+  return only_ ? only_->count : 0;
+}
+
+size_t Index::distinct_scores() const {
+  if (large_) return large_->levels.total().scores;
+  return only_ ? only_->scores_before(only_->count) : 0;
+}
+
+size_t Index::bytes() const {
+  if (large_)
+    return sizeof(Large) + large_->leaves.bytes() + large_->levels.bytes() + large_->members.bytes();
+  return only_ ? only_->bytes() : 0;
+}
+
+Cursor Index::find(std::string_view member, Hash hash) const {
+  if (large_) return large_->members.find(member, hash);
+  const int entry = only_ ? only_->find(hash.tag(), member) : -1;
+  return entry >= 0 ? Cursor(only_.get(), entry) : Cursor();
+}
+
+Cursor Index::first() const { return at(0); }
+
+Cursor Index::at(size_t position) const {
+  if (position >= size()) return {};
+  Leaf* const leaf = large_ ? &large_->levels.select(&Branch::entries, position) : only_.get();
+  return {leaf, static_cast<int>(position)};
+}
+
+// The result may be one past its leaf's last entry.
+Cursor Index::descend(const Gap& gap) const {
+  Leaf& leaf = large_ ? large_->levels.find(gap) : *only_;
+  if (large_) leaf.prefetch(Leaf::kTypicalBytes);
+  return {&leaf, count_before(
+                     leaf.leads(), leaf.count, gap, [&](int entry, int w) { return leaf.word(entry, w); },
+                     [&](int entry) { return leaf.member(entry); })};
+}
+
+size_t Index::position(Cursor entry) { return Levels::before(&Branch::entries, *entry.leaf_) + entry.entry_; }
+
+size_t Index::position(const Gap& gap) const { return empty() ? 0 : position(descend(gap)); }
+
+size_t Index::scores_before(Cursor entry) {
+  return Levels::before(&Branch::scores, *entry.leaf_) + entry.leaf_->scores_before(entry.entry_ + 1) - 1;
+}
+
+// Where the distinct score of that number opens.
+size_t Index::score_position(size_t score) const {
+  if (score >= distinct_scores()) return size();
+  Leaf* const leaf = large_ ? &large_->levels.select(&Branch::scores, score) : only_.get();
+  return position(Cursor(leaf, nth_set_bit(leaf->openers(), score)));
+}
+
+size_t Index::tie_begin(Cursor entry) const {
+  const uint64_t up_to_entry = entry.leaf_->openers() << (63 - entry.entry_);
+  if (up_to_entry == 0) return score_position(scores_before(entry));
+  return position(entry) - std::countl_zero(up_to_entry);
+}
+
+size_t Index::tie_end(Cursor entry) const {
+  const uint64_t after_entry = entry.leaf_->openers() >> entry.entry_ >> 1;
+  if (after_entry == 0) return score_position(scores_before(entry) + 1);
+  return position(entry) + 1 + std::countr_zero(after_entry);
+}
+
+bool Index::has_score(Cursor entry, WordSpan words) const {
+  for (int w = 0; w < shape_.scored; ++w) {
+    if (entry.word(w) != words[w]) return false;
+  }
+  return true;
+}
+
+// A cursor is a spot in the order of hashes, which no change to the index disturbs.
+uint64_t Index::scan(uint64_t cursor, size_t count, std::vector<Cursor>& found) const {
+  if (!large_) {
+    for (Cursor entry = first(); entry; entry.advance()) found.push_back(entry);
+    return 0;
+  }
+  const uint64_t from = cursor % kSpots;
+  const uint64_t to = std::min(kSpots, from + std::clamp<uint64_t>(count, 1, size()) * kSpots / size());
+  const auto old_size = static_cast<ptrdiff_t>(found.size());
+  large_->members.scan(from, to - 1, found);
+  std::sort(found.begin() + old_size, found.end());
+  found.erase(std::unique(found.begin() + old_size, found.end()), found.end());
+  return to % kSpots;
+}
+
+void Index::prefetch_slot(Hash hash) const {
+  if (large_) {
+    large_->members.prefetch_slot(hash);
+  } else if (only_) {
+    only_->prefetch(Leaf::kLookupBytes);
+  }
+}
+
+void Index::prefetch_leaf(Hash hash, size_t bytes) const {
+  if (large_) large_->members.prefetch_leaf(hash, bytes);
+}
+
+bool Index::is_consistent() const {
+  size_t seen = 0;
+  Cursor previous;
+  for (Cursor entry = first(); entry; previous = entry, entry.advance(), ++seen) {
+    const Words key = words_of(entry, shape_.ordered);
+    Cursor before = entry;
+    before.retreat();
+    if (before != previous || find(entry.member()) != entry) return false;
+    if (entry.opens_score() == (previous && has_score(previous, key))) return false;
+    if (previous &&
+        std::pair(words_of(previous, shape_.ordered), previous.member()) >= std::pair(key, entry.member())) {
+      return false;
+    }
+  }
+  return seen == size() && (!large_ || large_->levels.is_consistent());
+}
+
+}  // namespace rankd::ranking

@@ -1,0 +1,185 @@
+#include "large.h"
+
+namespace rankd::ranking {
+namespace {
+
+// Neighbours merge when one has fewer entries than the first and both together no more than the second.
+constexpr int kSparseLeaf = Leaf::kMaxEntries / 4;
+constexpr int kMergedLeaf = Leaf::kMaxEntries * 3 / 4;
+
+// A leaf gives memory back when it has room for this many more entries than it holds.
+constexpr int kMostSpare = 14;
+
+// A leaf for so many entries, with a little to spare. A small board gets none.
+Leaf::Owner make_leaf(int words, int entries, size_t tail_bytes) {
+  const int capacity = std::min(entries + entries / 16, Leaf::kMaxEntries);
+  return Leaf::make(words, capacity, tail_bytes * capacity / entries);
+}
+
+bool may_merge(const Leaf* left, const Leaf* right) {
+  if (left == nullptr || right == nullptr) return false;
+  const int entries = left->count + right->count;
+  return entries <= kMergedLeaf && Leaf::may_hold(entries, left->tail_bytes() + right->tail_bytes());
+}
+
+}  // namespace
+
+Index::Index(Shape shape) : shape_(shape) {}
+Index::Index(Index&&) noexcept = default;
+Index& Index::operator=(Index&&) noexcept = default;
+Index::~Index() = default;
+
+bool Index::put(std::string_view member, WordSpan words) {
+  const Hash hash(member);
+  const Cursor old = find(member, hash);
+  if (old) erase(old, hash);
+  insert(member, hash, words);
+  return !old;
+}
+
+bool Index::erase(std::string_view member) {
+  const Hash hash(member);
+  const Cursor entry = find(member, hash);
+  if (entry) erase(entry, hash);
+  return static_cast<bool>(entry);
+}
+
+void Index::insert(std::string_view member, Hash hash, WordSpan words) {
+  const size_t tail = Leaf::tail_size(words.size(), member);
+  if (empty()) {
+    only_ = make_leaf(shape_.words, 1, tail);
+    only_->insert(0, hash.tag(), words, member, true);
+    return;
+  }
+  if (large_) large_->members.fit(size() + 1);
+  Cursor entry = descend({.words = words.first(shape_.ordered), .member = member});
+  // A descent ends behind some entry of its leaf, unless the gap is the first of all.
+  const bool opens_score = entry.entry_ == 0 || !has_score({entry.leaf_, entry.entry_ - 1}, words);
+
+  entry = make_room(entry, tail);
+  Leaf& leaf = *entry.leaf_;
+  if (large_) large_->members.enrol(leaf);
+  leaf.insert(entry.entry_, hash.tag(), words, member, opens_score);
+  if (large_) {
+    large_->members.add(hash, leaf);
+    large_->levels.count(leaf, 1, opens_score ? 1 : 0);
+    if (entry.entry_ == 0) Levels::rekey(leaf);
+  }
+
+  if (!opens_score) return;
+  entry.advance();
+  if (entry && has_score(entry, words)) flip_opener(entry);
+}
+
+void Index::erase(Cursor entry, Hash hash) {
+  Leaf& leaf = *entry.leaf_;
+  const bool opened_score = entry.opens_score();
+  if (opened_score) {
+    Cursor heir = entry;
+    heir.advance();
+    if (heir && !heir.opens_score()) flip_opener(heir);
+  }
+  if (large_) {
+    large_->members.fit(size());
+    large_->members.enrol(leaf);
+    large_->members.remove(hash, leaf);
+    large_->levels.count(leaf, -1, opened_score ? -1 : 0);
+  }
+  leaf.erase(entry.entry_);
+  if (entry.entry_ == 0 && leaf.count > 0) Levels::rekey(leaf);
+  tidy(leaf);
+}
+
+void Index::flip_opener(Cursor entry) {
+  entry.leaf_->flip_opener(entry.entry_);
+  if (large_) large_->levels.count(*entry.leaf_, 0, entry.opens_score() ? 1 : -1);
+}
+
+// Returns where the gap is once its leaf has room for one more entry.
+Cursor Index::make_room(Cursor gap, size_t tail) {
+  while (!Leaf::may_hold(gap.leaf_->count + 1, gap.leaf_->tail_bytes() + tail)) gap = split(gap);
+  Leaf& leaf = *gap.leaf_;
+  if (leaf.has_room(tail)) return gap;
+  return {&reallocate(leaf, leaf.count, leaf.count + 1, leaf.tail_bytes() + tail), gap.entry_};
+}
+
+// Halves the gap's leaf. Beside a lone entry, the gap gets an empty leaf instead.
+Cursor Index::split(Cursor gap) {
+  if (!large_) become_large();
+  Leaf& full = *gap.leaf_;
+  const int count = full.count;
+  const int middle = count > 1 ? count / 2 : gap.entry_;
+  large_->members.enrol(full);
+
+  Leaf& right = large_->leaves.add(
+      make_leaf(shape_.words, std::max(count - middle, 1), full.tail_bytes(middle, count)));
+  right.append(full, middle, count);
+  right.epoch = full.epoch;
+  large_->members.move_all(right, 0, full.id);
+  large_->levels.count(full, -right.count, -right.scores_before(right.count));
+  large_->levels.link(right, full);
+
+  Leaf& left = reallocate(full, middle, std::max(middle, 1), full.tail_bytes(0, middle));
+  const bool goes_left = gap.entry_ <= middle && middle < count;
+  return goes_left ? Cursor(&left, gap.entry_) : Cursor(&right, gap.entry_ - middle);
+}
+
+// After an erasure: drops an empty leaf, merges a sparse one, or shrinks a loose one.
+void Index::tidy(Leaf& leaf) {
+  if (leaf.count == 0 && !large_) {
+    only_.reset();
+  } else if (leaf.count == 0) {
+    large_->levels.unlink(leaf);
+    large_->leaves.take(leaf.id);
+  } else if (leaf.count < kSparseLeaf && may_merge(leaf.previous, &leaf)) {
+    merge(*leaf.previous, leaf);
+  } else if (leaf.count < kSparseLeaf && may_merge(&leaf, leaf.next)) {
+    merge(leaf, *leaf.next);
+  } else if (leaf.capacity() - leaf.count >= std::min(kMostSpare, leaf.count + 4)) {
+    reallocate(leaf, leaf.count, leaf.count, leaf.tail_bytes());
+  }
+
+  if (large_ && large_->leaves.size() == 1) {
+    only_ = large_->leaves.take(first().leaf_->id);
+    only_->parent = nullptr;
+    large_.reset();
+  }
+}
+
+void Index::merge(Leaf& left, Leaf& right) {
+  large_->members.enrol(left);
+  large_->members.enrol(right);
+  const int kept = left.count;
+  Leaf& merged = reallocate(left, kept, kept + right.count, left.tail_bytes() + right.tail_bytes());
+  merged.append(right, 0, right.count);
+  large_->members.move_all(merged, kept, right.id);
+  large_->levels.count(merged, right.count, right.scores_before(right.count));
+  large_->levels.unlink(right);
+  large_->leaves.take(right.id);
+}
+
+// Moves the leaf's first `keep` entries to an allocation of another size, which takes its place.
+Leaf& Index::reallocate(Leaf& leaf, int keep, int entries, size_t tail_bytes) {
+  Leaf::Owner owner = make_leaf(shape_.words, entries, tail_bytes);
+  Leaf& moved = *owner;
+  moved.append(leaf, 0, keep);
+  if (!large_) {
+    only_ = std::move(owner);
+    return moved;
+  }
+  moved.parent = leaf.parent;
+  moved.slot = leaf.slot;
+  moved.id = leaf.id;
+  moved.epoch = leaf.epoch;
+  moved.previous = leaf.previous;
+  moved.next = leaf.next;
+  moved.parent->below[moved.slot] = &moved;
+  if (moved.previous != nullptr) moved.previous->next = &moved;
+  if (moved.next != nullptr) moved.next->previous = &moved;
+  large_->leaves.replace(std::move(owner));
+  return moved;
+}
+
+void Index::become_large() { large_ = std::make_unique<Large>(std::move(only_), shape_); }
+
+}  // namespace rankd::ranking

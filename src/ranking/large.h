@@ -1,0 +1,19 @@
+#pragma once
+
+#include "levels.h"
+#include "member_table.h"
+
+namespace rankd::ranking {
+
+// What an index has once it outgrows one leaf.
+struct Index::Large {
+  Large(Leaf::Owner first, Shape shape) : levels(leaves.add(std::move(first)), shape), members(leaves) {
+    members.add_all(*leaves[0]);
+  }
+
+  LeafPool leaves;
+  Levels levels;
+  MemberTable members;
+};
+
+}  // namespace rankd::ranking

@@ -1,0 +1,100 @@
+#include "member_table.h"
+
+namespace rankd::ranking {
+namespace {
+
+// Members per bucket of twelve: the table resizes outside the limits, to the middle figure.
+constexpr size_t kLowestLoad = 2;
+constexpr size_t kResizedLoad = 7;
+constexpr size_t kHighestLoad = 10;
+constexpr size_t kFewestBuckets = 16;
+
+// Each change enrols this many members, or twice as many as it may add, so a resize is over long
+// before the next is due.
+constexpr size_t kSweepStep = 2 * Leaf::kMaxEntries;
+
+}  // namespace
+
+MemberTable::MemberTable(const LeafPool& leaves) : leaves_(leaves), slots_(kFewestBuckets) {}
+
+Cursor MemberTable::find(std::string_view member, Hash hash) const {
+  Cursor found;
+  const auto look_in = [&](NodeId id) {
+    Leaf* const leaf = leaves_[id];
+    if (leaf == nullptr) return false;
+    leaf->prefetch(Leaf::kLookupBytes);
+    const int entry = leaf->find(hash.tag(), member);
+    if (entry >= 0) found = {leaf, entry};
+    return entry >= 0;
+  };
+  if (!slots_.find(hash, look_in)) old_.find(hash, look_in);
+  return found;
+}
+
+void MemberTable::scan(uint32_t first, uint32_t last, std::vector<Cursor>& found) const {
+  const auto look_in = [&](uint8_t tag, NodeId id) {
+    Leaf* const leaf = leaves_[id];
+    if (leaf == nullptr) return;
+    for (int entry = leaf->find_tag(tag, 0); entry >= 0; entry = leaf->find_tag(tag, entry + 1)) {
+      const uint32_t spot = Hash(leaf->member(entry)).spot();
+      if (first <= spot && spot <= last) found.emplace_back(leaf, entry);
+    }
+  };
+  slots_.scan(first, last, look_in);
+  old_.scan(first, last, look_in);
+}
+
+void MemberTable::prefetch_leaf(Hash hash, size_t bytes) const {
+  slots_.find(hash, [&](NodeId id) {
+    leaves_[id]->prefetch(bytes);
+    return true;
+  });
+}
+
+void MemberTable::fit(size_t members, size_t expected) {
+  const size_t buckets = slots_.buckets();
+  if (old_.buckets() == 0) {
+    const bool crowded = members > buckets * kHighestLoad;
+    const bool sparse = std::max(members, expected) < buckets * kLowestLoad && buckets > kFewestBuckets;
+    if (!crowded && !sparse) [[likely]]
+      return;
+    // A size that is known beforehand needs less room to spare.
+    const size_t wanted = std::max({members / kResizedLoad, expected / (kHighestLoad - 1), kFewestBuckets});
+    old_ = std::exchange(slots_, Slots(wanted));
+    epoch_ = !epoch_;
+    swept_ = 0;
+  }
+  sweep(kSweepStep);
+}
+
+void MemberTable::sweep(size_t entries) {
+  for (size_t enrolled = 0; enrolled < entries && swept_ < leaves_.end(); ++swept_) {
+    Leaf* const leaf = leaves_[swept_];
+    if (leaf == nullptr) continue;
+    enrolled += leaf->count;
+    enrol(*leaf);
+  }
+  if (swept_ == leaves_.end()) old_ = Slots();
+}
+
+MemberTable::Hashes MemberTable::prefetch_members(const Leaf& leaf, int from) const {
+  Hashes hashes;
+  for (int entry = from; entry < leaf.count; ++entry) {
+    hashes[entry] = Hash(leaf.member(entry));
+    slots_.prefetch(hashes[entry]);
+  }
+  return hashes;
+}
+
+void MemberTable::add_all(Leaf& leaf) {
+  const Hashes hashes = prefetch_members(leaf, 0);
+  for (int entry = 0; entry < leaf.count; ++entry) slots_.add(hashes[entry], leaf.id);
+  leaf.epoch = epoch_;
+}
+
+void MemberTable::move_all(const Leaf& leaf, int from, NodeId source) {
+  const Hashes hashes = prefetch_members(leaf, from);
+  for (int entry = from; entry < leaf.count; ++entry) slots_.move(hashes[entry], source, leaf.id);
+}
+
+}  // namespace rankd::ranking

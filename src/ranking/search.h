@@ -1,0 +1,44 @@
+#pragma once
+
+#include "rankd/ranking/index.h"
+
+namespace rankd::ranking {
+
+// How many of the sorted words are below `word`. The loop's only branch depends on `count` alone.
+inline int count_below(const Word* words, int count, Word word) {
+  const Word* base = words;
+  while (count > 1) {
+    const int half = count / 2;
+    base += base[half - 1] < word ? half : 0;
+    count -= half;
+  }
+  return static_cast<int>(base - words) + (*base < word ? 1 : 0);
+}
+
+// How many of a node's keys lie before the gap. `word(i, w)` and `member(i)` read key i, and are only
+// called where the leading words tie.
+template <typename WordOf, typename MemberOf>
+int count_before(const Word* leads, int count, const Gap& gap, WordOf word, MemberOf member) {
+  const Word lead = gap.words[0];
+  const auto tied_key_is_before = [&](int i) {
+    for (int w = 1; w < static_cast<int>(gap.words.size()); ++w) {
+      if (const Word found = word(i, w); found != gap.words[w]) return found < gap.words[w];
+    }
+    const int order = gap.member ? member(i).compare(*gap.member) : 0;
+    return order != 0 ? order < 0 : gap.after;
+  };
+
+  int low = count_below(leads, count, lead);
+  if (low == count || leads[low] != lead) return low;
+  for (int high = count; low < high;) {
+    const int middle = (low + high) / 2;
+    if (leads[middle] == lead && tied_key_is_before(middle)) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+}  // namespace rankd::ranking

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <array>
+#include <cstring>
+
+#include "rankd/base/memory.h"
+#include "rankd/ranking/hash.h"
+#include "rankd/ranking/leaf.h"
+
+namespace rankd::ranking {
+
+// An open-addressed table of a fixed size, from hashes to leaves. It holds no names, so it can only
+// say where a member may be, and two members with one tag in one leaf may use each other's slots.
+//
+// A bucket is a cache line of twelve slots. A slot that does not fit its home bucket goes to the next
+// with room, and is counted by each that it passed; a search stops where that count is 0.
+class Slots {
+ public:
+  static constexpr size_t kPerBucket = 12;
+
+  Slots() = default;
+  explicit Slots(size_t buckets) : memory_(buckets * sizeof(Bucket)), size_(buckets) {}
+
+  size_t buckets() const { return size_; }
+  size_t bytes() const { return size_ * sizeof(Bucket); }
+
+  void prefetch(Hash hash) const { __builtin_prefetch(&bucket(home(hash.spot()))); }
+
+  // Calls visit(leaf) for each slot with the hash's tag, until it returns true.
+  template <typename Visit>
+  bool find(Hash hash, Visit visit) const {
+    return probe(hash, [&](size_t index, int slot) { return visit(bucket(index).leaves[slot]); });
+  }
+
+  // Calls visit(tag, leaf) for every slot whose hash has a spot in [first, last], and for some others.
+  template <typename Visit>
+  void scan(uint32_t first, uint32_t last, Visit visit) const {
+    size_t index = home(first);
+    const size_t homes = home(last) - index + 1;
+    for (size_t seen = 1; seen <= size_; ++seen, index = following(index)) {
+      const Bucket& here = bucket(index);
+      for (size_t slot = 0; slot < kPerBucket; ++slot) {
+        if (here.tags[slot] != 0) visit(here.tags[slot], here.leaves[slot]);
+      }
+      if (seen >= homes && here.passed == 0) return;
+    }
+  }
+
+  // There must be a free slot.
+  void add(Hash hash, NodeId leaf) {
+    for (size_t index = home(hash.spot());; index = following(index)) {
+      Bucket& here = bucket(index);
+      if (const int slot = here.find(0, 0); slot >= 0) {
+        here.tags[slot] = hash.tag();
+        here.leaves[slot] = leaf;
+        return;
+      }
+      ++here.passed;
+    }
+  }
+
+  void move(Hash hash, NodeId from, NodeId to) {
+    probe(hash, [&](size_t index, int slot) {
+      NodeId& leaf = bucket(index).leaves[slot];
+      if (leaf != from) return false;
+      leaf = to;
+      return true;
+    });
+  }
+
+  void remove(Hash hash, NodeId leaf) {
+    probe(hash, [&](size_t index, int slot) {
+      if (bucket(index).leaves[slot] != leaf) return false;
+      bucket(index).tags[slot] = 0;
+      for (size_t i = home(hash.spot()); i != index; i = following(i)) --bucket(i).passed;
+      return true;
+    });
+  }
+
+ private:
+  struct Bucket {
+    int find(uint8_t tag, int from) const {
+      const void* const found = std::memchr(tags.data() + from, tag, kPerBucket - from);
+      return found != nullptr ? static_cast<int>(static_cast<const uint8_t*>(found) - tags.data()) : -1;
+    }
+
+    std::array<uint8_t, kPerBucket> tags;
+    uint32_t passed;
+    std::array<NodeId, kPerBucket> leaves;
+  };
+  static_assert(sizeof(Bucket) == 64);
+
+  Bucket& bucket(size_t index) const { return static_cast<Bucket*>(memory_.data())[index]; }
+  // Rises with the spot at any size, which is what lets a scan outlast a resize.
+  size_t home(uint32_t spot) const { return spot * size_ >> 32; }
+  size_t following(size_t index) const { return index + 1 < size_ ? index + 1 : 0; }
+
+  template <typename Visit>
+  bool probe(Hash hash, Visit visit) const {
+    size_t index = home(hash.spot());
+    for (size_t seen = 0; seen < size_; ++seen, index = following(index)) {
+      const Bucket& here = bucket(index);
+      for (int slot = here.find(hash.tag(), 0); slot >= 0; slot = here.find(hash.tag(), slot + 1)) {
+        if (visit(index, slot)) return true;
+      }
+      if (here.passed == 0) break;
+    }
+    return false;
+  }
+
+  ZeroedBlock memory_;
+  size_t size_ = 0;
+};
+
+}  // namespace rankd::ranking

@@ -1,0 +1,1 @@
+rankd_test(ranking rankd_ranking)
