@@ -16,6 +16,12 @@ size_t Board::bytes() const {
          aside_->metadata_bytes;
 }
 
+bool Board::update(std::string_view member, const Entry& entry, bool hidden) {
+  if (const Cursor old = find(member); old && schema_->entry(old) == entry) return false;
+  put(member, entry, hidden);
+  return true;
+}
+
 bool Board::erase(std::string_view member) {
   set_meta(member, std::nullopt);
   return ranked_.erase(member) || (aside_ && aside_->hidden.erase(member));

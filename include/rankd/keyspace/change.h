@@ -23,6 +23,7 @@ struct Place {
   uint8_t kind = 0;
   int64_t period = 0;
 
+  friend bool operator==(const Place&, const Place&) = default;
   static auto parts(auto& self) { return std::tie(self.kind, self.period); }
 };
 
@@ -90,6 +91,8 @@ struct Restore : Put {};
 
 // Appends ranked entries, which are in order and made by `pack_entry`.
 struct Load {
+  static constexpr size_t kChunkBytes = 128 * 1024;  // more entries go in another Load
+
   Place place;
   uint64_t expected = 0;  // the board's size after all its loads
   std::string_view entries;

@@ -13,7 +13,7 @@
 namespace rankd::keyspace {
 
 class Database;
-class Journal;
+struct Common;
 
 struct Statistics {
   size_t keys = 0;
@@ -30,7 +30,7 @@ class Keyspace {
   ~Keyspace();
 
   Database& database(int db) { return *databases_[db]; }
-  Defaults& defaults() { return defaults_; }
+  Defaults& defaults();
   Statistics statistics(int db) const;
 
   // Reads the clock. Time stands still between ticks, so a transaction sees one moment.
@@ -41,6 +41,9 @@ class Keyspace {
   // Reads are right either way; this is for parking them.
   bool ready(Key key);
   std::unique_ptr<Watch> watch(Key key, std::function<void()> on_change = {});
+
+  // Deleted boards are freed on another thread. This waits until their memory is back.
+  void finish_freeing();
 
   void keep_journal(bool keep);
   // All that has changed since the last call, as one unit; empty if nothing has. Call it between commands.
@@ -65,8 +68,6 @@ class Keyspace {
 
  private:
   const Clock& clock_;
-  Defaults defaults_;
-  struct Common;
   std::unique_ptr<Common> common_;
   std::vector<std::unique_ptr<Database>> databases_;
 };

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "rankd/calendar/calendar.h"
+#include "rankd/ranking/board.h"
 #include "rankd/ranking/mode.h"
 
 namespace rankd::keyspace {
@@ -59,8 +60,10 @@ struct Options {
   static Result<Options> decode(std::string_view line);
 
   bool has_window() const;
+  void set_schema(ranking::Schema fields);
 
   std::shared_ptr<const ranking::Schema> schema;
+  std::shared_ptr<const ranking::Board> empty_board;  // what a missing key or period reads as
   ranking::Mode mode;
   int64_t cap = 0;
   Nanos dedupe = 10 * kMinute;

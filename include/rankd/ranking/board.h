@@ -38,6 +38,8 @@ class Board {
   void put(std::string_view member, const Entry& entry, bool hidden = false) {
     (hidden ? aside().hidden : ranked_).put(member, schema_->key(entry));
   }
+  // As put(), unless the member has that very entry. Returns whether it had not.
+  bool update(std::string_view member, const Entry& entry, bool hidden = false);
   // Takes the metadata too.
   bool erase(std::string_view member);
   // Returns whether there was an entry to move.

@@ -16,6 +16,8 @@ using Score = Words;
 struct Entry {
   Score score;
   Nanos time = 0;
+
+  friend bool operator==(const Entry&, const Entry&) = default;
 };
 
 enum class Ties : uint8_t { kFirst, kLast, kMember };

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "rankd/keyspace/database.h"
+
+namespace rankd::keyspace {
+
+// ZADD's NX, XX, GT and LT.
+struct Conditions {
+  bool only_new = false;
+  bool only_existing = false;
+  bool only_greater = false;
+  bool only_less = false;
+};
+
+struct Submission {
+  std::string_view member;
+  const ranking::Score& score;
+  const ranking::Mode& mode;
+  Conditions conditions = {};
+  std::optional<Nanos> at = {};  // without it, the write is stamped
+  std::optional<std::string_view> meta = {};
+};
+
+// What a submission did; with periods, to the first kind.
+struct Outcome {
+  enum Kind : uint8_t { kSkipped, kAdded, kScoreChanged, kScoreKept };
+
+  Kind kind = kSkipped;
+  ranking::Entry entry;  // as it is now; unset if a condition skipped the write
+};
+
+// One command's writes to one board. It decides them, by mode, clock and calendar, and commits them
+// as changes. The key is made by the first change that needs it. Call finish() after the last.
+class Edit {
+ public:
+  static constexpr size_t kMaxMeta = 4096;
+
+  // Refuses a period key or a view. `name` must outlive the edit.
+  static Result<Edit> open(Database& database, std::string_view name);
+
+  bool exists() const { return owner_ != nullptr; }
+  const Options& options() const { return *options_; }
+  const ranking::Schema& schema() const { return *options_->schema; }
+  // With periods: of the first kind, the one that holds `at`, or the current one.
+  const ranking::Board& board(std::optional<Nanos> at = {}) const;
+
+  // Refuses a key with periods, whose boards would each need their own answer.
+  Status require_single(std::string_view action) const;
+  // Asks the log for room for so many entries, whose members have so many bytes in all.
+  Status reserve(size_t entries, size_t member_bytes) const;
+
+  // A refusal changes nothing. Mode SET without a time is refused for no reason that depends on the
+  // member or its score.
+  Result<Outcome> submit(const Submission& submission);
+  // Each returns whether it found something to do.
+  bool erase(std::string_view member);
+  bool set_meta(std::string_view member, std::string_view meta);
+  bool set_hidden(std::string_view member, bool hidden);
+
+  // These two need a single board. Storing replaces all entries and clears the expiry.
+  void erase(ranking::Range positions);
+  Status store(const ranking::EntryList& entries);
+
+  // Makes the board, or agrees that it has these options.
+  Status declare(Options wanted);
+  // The board must exist.
+  void alter(const Options& wanted);
+
+  bool is_spent(std::string_view member, std::string_view token) const;
+  void spend(std::string_view member, std::string_view token);
+
+  // Enforces the cap, and removes the key if nothing keeps it.
+  void finish();
+
+ private:
+  // The part of a submission that falls to one board or window.
+  struct Plan {
+    Outcome outcome;
+    std::optional<change::Put> put;
+  };
+
+  Edit(Database& database, std::string_view name, const Reading& reading)
+      : database_(database),
+        name_(name),
+        owner_(reading.owner),
+        options_(reading.options),
+        began_(database.common().time) {}
+
+  Leaderboard& make();
+  void commit_options(const Options& options);
+  void commit(const change::Put& put);
+  Result<Outcome> submit_to_board(const Submission& submission, const ranking::Entry& write);
+  Result<Outcome> submit_to_periods(const Submission& submission, const ranking::Entry& write);
+  Result<Plan> plan(const ranking::Board* board, Place place, const Submission& submission,
+                    const ranking::Entry& write) const;
+  Result<Plan> plan(const Window& window, Place place, const Submission& submission,
+                    const ranking::Entry& write) const;
+  Result<Plan> plan(const std::optional<ranking::Entry>& old, Place place, const Submission& submission,
+                    const ranking::Entry& write) const;
+  void trim(Place place, const ranking::Board& board);
+
+  Database& database_;
+  std::string_view name_;
+  Leaderboard* owner_;
+  const Options* options_;
+  Nanos began_;
+  std::vector<Place> grown_;  // kept only if there is a cap
+  bool trim_all_ = false;
+};
+
+}  // namespace rankd::keyspace

@@ -1,0 +1,44 @@
+#include "rankd/base/reclaimer.h"
+
+#include <utility>
+
+namespace rankd {
+
+Reclaimer::~Reclaimer() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  changed_.notify_all();
+  if (thread_.joinable()) thread_.join();
+}
+
+void Reclaimer::wait() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return unfinished_ == 0; });
+}
+
+void Reclaimer::enqueue(std::shared_ptr<void> object) {
+  if (!thread_.joinable()) thread_ = std::thread([this] { run(); });
+  const std::lock_guard lock(mutex_);
+  queue_.push_back(std::move(object));
+  ++unfinished_;
+  changed_.notify_all();
+}
+
+void Reclaimer::run() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    changed_.wait(lock, [&] { return stopping_ || !queue_.empty(); });
+    if (stopping_) return;
+    auto batch = std::exchange(queue_, {});
+    const size_t count = batch.size();
+    lock.unlock();
+    batch.clear();
+    lock.lock();
+    unfinished_ -= count;
+    changed_.notify_all();
+  }
+}
+
+}  // namespace rankd

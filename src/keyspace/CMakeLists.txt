@@ -1,0 +1,1 @@
+rankd_layer(keyspace rankd_ranking rankd_calendar)

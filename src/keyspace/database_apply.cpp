@@ -1,0 +1,346 @@
+#include "rankd/base/text.h"
+#include "rankd/keyspace/database.h"
+
+namespace rankd::keyspace {
+namespace {
+
+using ranking::Board;
+
+// Keeps a count of members true across changes to a board.
+class Tally {
+ public:
+  Tally(size_t& count, const Board& board) : count_(count), board_(board) {
+    count_ -= board_.ranked().size();
+  }
+  Tally(const Tally&) = delete;
+  ~Tally() { count_ += board_.ranked().size(); }
+
+ private:
+  size_t& count_;
+  const Board& board_;
+};
+
+Window* window_at(const Leaderboard& owner, Place place) {
+  return owner.periods() != nullptr ? owner.periods()->series()[place.kind].window.get() : nullptr;
+}
+
+bool keeps(const Leaderboard& owner, Place place) {
+  return owner.periods() == nullptr || owner.periods()->keeps(place);
+}
+
+}  // namespace
+
+// What each kind of change does to a key. It refuses a change that does not fit the data, which a
+// command never makes, but a damaged file might hold.
+struct Database::Applier {
+  Status operator()(const change::Advance& advance) const {
+    if (advance.time == kForever) return fail("the time is out of range");
+    database.common_.time = std::max(database.common_.time, advance.time);
+    return {};
+  }
+
+  Status operator()(const change::Flush&) const {
+    database.replace_contents({});
+    return {};
+  }
+
+  Status operator()(const change::Declare& declare) const {
+    const auto options = database.common_.decode_options(declare.options);
+    RANKD_TRY(options);
+    if (owner == nullptr) {
+      database.attach(name, kForever, std::make_unique<Leaderboard>(*options));
+    } else {
+      RANKD_TRY(require_board());
+      owner->alter(**options);
+      if (owner->periods() != nullptr) database.roll(name, *owner);
+      database.key_changed(name);
+    }
+    if (Tokens* const tokens = database.contents_.tokens.find(name))
+      set_lifetime(*tokens, (*options)->dedupe);
+    return {};
+  }
+
+  Status operator()(const change::DeclareView& definition) const {
+    const auto options = database.common_.decode_options(definition.options);
+    RANKD_TRY(options);
+    const bool weights_fit =
+        definition.weights.empty() || definition.weights.size() == definition.sources.size();
+    if (owner != nullptr || !weights_fit || definition.aggregate > ranking::Aggregate::kMax) {
+      return fail("the view is malformed, or its key is taken");
+    }
+    auto made = std::make_unique<Leaderboard>(*options, definition);
+    RANKD_TRY(database.check_view(name, made->view()->sources()));
+    database.attach(name, kForever, std::move(made));
+    return {};
+  }
+
+  Status operator()(const change::Drop& drop) const {
+    if (owner != nullptr) {
+      const size_t bytes = owner->bytes();
+      database.common_.reclaimer.retire(database.detach(name), bytes);
+    }
+    if (auto tokens = drop.keep_tokens ? nullptr : database.contents_.tokens.take(name)) {
+      const size_t bytes = tokens->used().bytes();
+      database.common_.reclaimer.retire(std::move(tokens), bytes);
+    }
+    return {};
+  }
+
+  Status operator()(const change::Rename&) const { return fail("a rename needs its target's database"); }
+
+  Status operator()(const change::Expire& expire) const {
+    if (owner == nullptr) return fail("there is no such key");
+    database.contents_.keys.reorder(name, expire.deadline);
+    database.fire_watches(name, nullptr);
+    return {};
+  }
+
+  Status operator()(const change::Put& put) const { return store(put, false); }
+  Status operator()(const change::Restore& put) const { return store(put, true); }
+
+  Status operator()(const change::Load& load) const {
+    RANKD_TRY(require_stored(load.place));
+    if (!keeps(*owner, load.place)) return {};
+    Board& board = database.writable_board(name, *owner, load.place);
+    Status status = append(board, load);
+    database.board_loaded(name, board);
+    return status;
+  }
+
+  Status operator()(const change::Erase& erase) const {
+    RANKD_TRY(require_board());
+    change_everywhere(erase.member,
+                      [&](auto& board_or_window) { return board_or_window.erase(erase.member); });
+    return {};
+  }
+
+  Status operator()(const change::EraseRange& range) const {
+    RANKD_TRY(require_stored(range.place));
+    if (!keeps(*owner, range.place)) return {};
+    Board& board = database.writable_board(name, *owner, range.place);
+    if (range.from > range.to || range.to > board.ranked().size())
+      return fail("the range is outside the board");
+    const Tally tally(database.contents_.stored_members, board);
+    std::string member;
+    for (uint64_t end = range.to; end > range.from; --end) {
+      member = board.ranked().at(end - 1).member();
+      board.erase(member);
+      database.entry_changed(name, board, member);
+    }
+    return {};
+  }
+
+  Status operator()(const change::Clear&) const {
+    RANKD_TRY(require_board());
+    const Tally tally(database.contents_.stored_members, owner->board());
+    database.replace_board(name, *owner, owner->board().schema());
+    return {};
+  }
+
+  Status operator()(const change::SetMeta& set) const {
+    RANKD_TRY(require_place(set.place));
+    if (Window* const window = window_at(*owner, set.place)) {
+      if (!window->pin_meta(set.member, set.meta)) return {};
+      if (window->refresh(set.member, owner->hides(set.member)))
+        database.entry_changed(name, window->board(), set.member);
+    } else if (const Board* const board = owner->find(set.place);
+               board != nullptr && board->find(set.member)) {
+      database.writable_board(name, *owner, set.place).set_meta(set.member, set.meta);
+      database.fire_watches(name, board);
+    }
+    return {};
+  }
+
+  Status operator()(const change::SetHidden& set) const {
+    RANKD_TRY(require_board());
+    owner->set_hidden(set.member, set.hidden);
+    change_everywhere(set.member, [&](auto& board_or_window) {
+      return board_or_window.set_hidden(set.member, set.hidden);
+    });
+    return {};
+  }
+
+  Status operator()(const change::SpendToken& token) const {
+    if (token.lifetime < 0) return fail("the token's lifetime is negative");
+    Tokens* tokens = database.contents_.tokens.find(name);
+    if (tokens == nullptr)
+      tokens = &database.contents_.tokens.insert(name, kForever, std::make_unique<Tokens>());
+    tokens->spend(token.id, token.time);
+    set_lifetime(*tokens, token.lifetime);
+    return {};
+  }
+
+  Status require_board() const {
+    if (owner == nullptr || owner->view() != nullptr) return fail("there is no such board");
+    return {};
+  }
+
+  Status require_place(Place place) const {
+    RANKD_TRY(require_board());
+    constexpr int64_t kMostPeriods = 1 << 30;
+    const size_t kinds = std::max<size_t>(owner->options().periods.size(), 1);
+    if (place.kind >= kinds || place.period < -kMostPeriods || place.period > kMostPeriods) {
+      return fail("there is no such period");
+    }
+    return {};
+  }
+
+  Status require_stored(Place place) const {
+    RANKD_TRY(require_place(place));
+    if (window_at(*owner, place) != nullptr) return fail("a window changes only through its buckets");
+    return {};
+  }
+
+  Status store(const change::Put& put, bool deferred) const {
+    RANKD_TRY(require_place(put.place));
+    if (put.entry.score.size() != owner->options().schema->fields().size()) {
+      return fail("the score does not fit the board's fields");
+    }
+    database.store(name, *owner, put, deferred);
+    return {};
+  }
+
+  Status append(Board& board, const change::Load& load) const {
+    const Tally tally(database.contents_.stored_members, board);
+    auto appender = board.appender(load.expected);
+    std::vector<ranking::Word> key(board.ranked().shape().words);
+    std::string_view member;
+    for (std::string_view entries = load.entries; !entries.empty();) {
+      if (!unpack_entry(entries, member, key) || !appender.add(member, key)) {
+        return fail("the entries are cut short or out of order");
+      }
+    }
+    return {};
+  }
+
+  // `change` takes a Board or a Window, and says whether it changed it.
+  template <typename ChangeOne>
+  void change_everywhere(std::string_view member, ChangeOne change) const {
+    owner->for_each_board([&](Place place, const Board&) {
+      Board& board = database.writable_board(name, *owner, place);
+      const Tally tally(database.contents_.stored_members, board);
+      if (change(board)) database.entry_changed(name, board, member);
+    });
+    owner->for_each_window([&](uint8_t, Window& window) {
+      if (change(window)) database.entry_changed(name, window.board(), member);
+    });
+    database.fire_watches(name, nullptr);
+  }
+
+  void set_lifetime(Tokens& tokens, Nanos lifetime) const {
+    tokens.lifetime = lifetime;
+    database.contents_.tokens.reorder(name, tokens.next_expiry());
+  }
+
+  Database& database;
+  std::string_view name;
+  Leaderboard* owner;
+};
+
+void Database::commit(std::string_view name, const Change& change) {
+  common_.record({number_, name}, change);
+  [[maybe_unused]] const Status applied = std::visit(Applier{*this, name, peek(name)}, change);
+  assert(applied.ok());
+}
+
+void Database::commit(std::string_view name, const change::Rename& rename, Database& target) {
+  common_.record({number_, name}, rename);
+  [[maybe_unused]] const Status applied = replay(name, rename, target);
+  assert(applied.ok());
+}
+
+Status Database::replay(std::string_view name, const Change& change) {
+  Leaderboard* const owner = contents_.keys.find(name);
+  if (owner != nullptr && owner->periods() != nullptr && owner->periods()->next_roll() <= common_.time) {
+    roll(name, *owner);
+  }
+  const Status applied = std::visit(Applier{*this, name, owner}, change);
+  if (!applied.ok())
+    return fail("a change to key {} cannot be applied: {}", quote(name), applied.error().message);
+  return {};
+}
+
+Status Database::replay(std::string_view name, const change::Rename& rename, Database& target) {
+  const Leaderboard* const owner = peek(name);
+  if (owner == nullptr || target.peek(rename.name) != nullptr || target.tokens(rename.name) != nullptr) {
+    return fail("key {} cannot be renamed to {}", quote(name), quote(rename.name));
+  }
+  if (owner->view() != nullptr) RANKD_TRY(target.check_view(rename.name, owner->view()->sources()));
+  const Millis kept_deadline = deadline(name);
+  target.attach(rename.name, kept_deadline, detach(name));
+  if (auto moved = contents_.tokens.take(name)) {
+    const Nanos next_expiry = moved->next_expiry();
+    target.contents_.tokens.insert(rename.name, next_expiry, std::move(moved));
+  }
+  return {};
+}
+
+void Database::store(std::string_view name, Leaderboard& owner, const change::Put& put, bool deferred) {
+  if (!keeps(owner, put.place)) return;
+  if (Window* const window = window_at(owner, put.place)) {
+    window->put(put.member, put.place.period, put.entry, put.meta);
+    if (deferred) {
+      window->defer(put.member);
+      schedule(name, owner);
+    } else if (window->refresh(put.member, owner.hides(put.member))) {
+      entry_changed(name, window->board(), put.member);
+    }
+    return;
+  }
+  Board& board = writable_board(name, owner, put.place);
+  const Tally tally(contents_.stored_members, board);
+  board.put(put.member, put.entry, owner.hides(put.member));
+  if (put.meta) board.set_meta(put.member, put.meta);
+  entry_changed(name, board, put.member);
+}
+
+Board& Database::writable_board(std::string_view name, Leaderboard& owner, Place place) {
+  if (owner.periods() == nullptr) return owner.board();
+  const auto [period, made] =
+      owner.periods()->series()[place.kind].boards.try_emplace(place.period, *owner.options().schema);
+  if (made) boards_moved(name);
+  return period->second;
+}
+
+void Database::attach(std::string_view name, Millis deadline, std::unique_ptr<Leaderboard> owner) {
+  Leaderboard& attached = contents_.keys.insert(name, deadline, std::move(owner));
+  contents_.stored_members += attached.stored_members();
+  if (attached.periods() != nullptr) roll(name, attached);
+  if (attached.view() != nullptr) subscribe(name, attached);
+  key_changed(name);
+}
+
+std::unique_ptr<Leaderboard> Database::detach(std::string_view name) {
+  auto owner = contents_.keys.take(name);
+  contents_.stored_members -= owner->stored_members();
+  if (owner->view() != nullptr) unsubscribe(*owner);
+  contents_.agenda.erase(name);
+  key_changed(name);
+  return owner;
+}
+
+// The new board is at the old one's address, so views stay bound to it.
+void Database::replace_board(std::string_view name, Leaderboard& owner, const ranking::Schema& schema) {
+  board_emptying(name, owner.board());
+  const size_t bytes = owner.board().bytes();
+  common_.reclaimer.retire(std::exchange(owner.board(), Board(schema)), bytes);
+}
+
+void Database::replace_contents(Contents contents) {
+  const auto fire_existing = [&] {
+    for (const auto& [name, watches] : watches_) {
+      for (Watch* const watch : watches) {
+        const auto reading = locate(watch->name_);
+        if (reading.ok() && reading->owner != nullptr) watch->fire();
+      }
+    }
+  };
+  fire_existing();
+  Contents old = std::exchange(contents_, std::move(contents));
+  fire_existing();
+  if (!old.keys.index().empty() || !old.tokens.index().empty()) common_.reclaimer.retire(std::move(old));
+}
+
+void Database::adopt(Database& other) { replace_contents(std::exchange(other.contents_, {})); }
+
+}  // namespace rankd::keyspace
