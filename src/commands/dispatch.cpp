@@ -179,8 +179,7 @@ void Engine::log_slow(const Session& session, const Invocation& invocation, Nano
                  .elapsed = elapsed,
                  .address = session.peer.address,
                  .client_name = session.name},
-                invocation.request,
-                (row.flags & kSecret) != 0 ? row.first_argument : invocation.request.size());
+                invocation.request, row);
   slow_log_.trim(settings_.slowlog_max_len);
 }
 

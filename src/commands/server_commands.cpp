@@ -160,7 +160,7 @@ constexpr Command kServerCommands[] = {
     {"time", 1, kFast, kNoKeys, server_time, "", "Answers the server's clock, as seconds and microseconds."},
     {"config|get", -3, kAdmin, kNoKeys, config_get, "pattern [pattern ...]",
      "Answers the settings whose names match."},
-    {"config|set", -4, kAdmin | kSecret, kNoKeys, config_set, "name value [name value ...]",
+    {"config|set", -4, kAdmin, kNoKeys, config_set, "name value [name value ...]",
      "Changes settings, all or none."},
     {"config|rewrite", 2, kAdmin, kNoKeys, config_rewrite, "",
      "Writes the current settings to the config file, keeping its comments."},

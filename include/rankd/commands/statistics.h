@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "rankd/base/clock.h"
-#include "rankd/commands/arguments.h"
+#include "rankd/commands/command.h"
 
 namespace rankd::commands {
 
@@ -66,9 +66,8 @@ class SlowLog {
     std::string client_name;
   };
 
-  // Gives `entry` an id and the request's words, cut short as in Redis. Words from `first_secret` on
-  // are hidden.
-  void add(Entry entry, Request request, size_t first_secret);
+  // Gives `entry` an id and the request's words, cut short as in Redis, and without passwords.
+  void add(Entry entry, Request request, const Command& command);
   void trim(size_t kept);
   const std::deque<Entry>& entries() const { return entries_; }
 

@@ -1,0 +1,1 @@
+rankd_test(commands rankd_harness)

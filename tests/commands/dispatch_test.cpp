@@ -1,0 +1,166 @@
+#include "rankd/base/memory.h"
+#include "support/harness.h"
+
+namespace rankd::test {
+namespace {
+
+TEST_F(Commands, RefusesUnknownCommandsAndGoesOn) {
+  EXPECT_EQ(run("LPUSH list x"), "ERR unknown command 'LPUSH', with args beginning with: 'list' 'x' ");
+  EXPECT_EQ(run({"a\r\n+OK"}), "ERR unknown command 'a\\x0d\\x0a+OK', with args beginning with: ");
+  EXPECT_EQ(run("client|id"), "ERR unknown command 'client|id', with args beginning with: ");
+  EXPECT_EQ(run("CLIENT nope"), "ERR unknown subcommand 'nope'. Try CLIENT HELP.");
+  EXPECT_EQ(run("CLIENT"), "ERR wrong number of arguments for 'client' command");
+  EXPECT_EQ(run("Client Id 1"), "ERR wrong number of arguments for 'client|id' command");
+  EXPECT_EQ(run("pInG"), "PONG");
+}
+
+TEST_F(Commands, RunsAPipelineHoweverItIsSplit) {
+  std::string requests;
+  std::string replies;
+  for (int i = 10; i < 99; ++i) {
+    requests +=
+        fmt::format("*2\r\n$4\r\nECHO\r\n$2\r\n{0}\r\n\r\nECHO '{0}'\nCLIENT ID\nCLIENT GETNAME\n", i);
+    replies += fmt::format("$2\r\n{0}\r\n$2\r\n{0}\r\n:1\r\n$-1\r\n", i);
+  }
+  for (const size_t step : {1, 5, 1000, 100'000}) {
+    std::string received;
+    for (size_t at = 0; at < requests.size(); at += step)
+      received += client().send(requests.substr(at, step));
+    EXPECT_EQ(received, replies) << step;
+  }
+}
+
+TEST_F(Commands, AnswersUpToAProtocolErrorAndCloses) {
+  EXPECT_EQ(client().send("PING\r\n*1\r\n$x\r\nPING\r\n"),
+            "+PONG\r\n-ERR Protocol error: invalid bulk length\r\n");
+  EXPECT_TRUE(client().closed());
+}
+
+TEST_F(Commands, HangsUpOnHttp) {
+  for (const std::string line : {"POST / HTTP/1.1", "Host: localhost", "host:localhost"}) {
+    Client browser = connect();
+    EXPECT_EQ(browser.send(line + "\r\nZADD k 1 a\r\n"), "");
+    EXPECT_TRUE(browser.closed());
+  }
+  EXPECT_EQ(run("EXISTS k"), "0");
+}
+
+TEST_F(Commands, SpendsNoMemoryOnAnnouncedLengths) {
+  const size_t before = used_memory();
+  client().send("*2000000\r\n$16000000\r\nabc");
+  EXPECT_LT(used_memory() - before, 4096U);
+}
+
+TEST_F(Commands, DropsAClientAtItsOutputLimit) {
+  ASSERT_EQ(run({"CONFIG", "SET", "client-output-buffer-limit", "normal 2mb 0 0"}), "OK");
+  Client greedy = connect();
+  const std::string request = "ECHO " + std::string(50'000, 'x') + "\n";
+  for (int i = 0; i < 50; ++i) engine().receive(greedy.session(), request);
+  EXPECT_EQ(greedy.read(), "");
+  EXPECT_TRUE(greedy.closed());
+  EXPECT_EQ(run("PING"), "PONG");
+}
+
+TEST_F(Commands, RefusesGrowthAboveMaxmemory) {
+  const std::string oom = "OOM command not allowed when used memory > 'maxmemory'.";
+  run("ZADD k 1 a 2 b");
+  Client queuing = connect();
+  queuing.send("MULTI\nZREM k b\nZADD k 3 c\n");
+  run("CONFIG SET maxmemory 1");
+  EXPECT_EQ(run("ZADD k 3 c"), oom);
+  EXPECT_EQ(queuing.run("EXEC"), "EXECABORT Transaction discarded because of: " + oom);
+  EXPECT_EQ(run("ZREM k a"), "1");
+  EXPECT_EQ(run("ZRANGE k 0 -1"), "[b]");
+}
+
+TEST_F(Commands, LimitsTheNumberOfClients) {
+  run("CONFIG SET maxclients 2");
+  Client second = connect();
+  EXPECT_EQ(connect().read(), "ERR max number of clients reached");
+  EXPECT_EQ(second.run("QUIT"), "OK");
+  EXPECT_EQ(connect().run("PING"), "PONG");
+}
+
+TEST_F(Commands, ServesOtherMachinesOnlyWithAPasswordOrConsent) {
+  const commands::Peer remote{.address = "192.0.2.1:5000", .on_this_machine = false};
+  const std::string refusal = connect(remote).read();
+  EXPECT_TRUE(refusal.starts_with("DENIED"));
+  EXPECT_NE(refusal.find("RANKD_PASSWORD"), std::string::npos);
+  run("CONFIG SET protected-mode no");
+  EXPECT_EQ(connect(remote).run("PING"), "PONG");
+  run("CONFIG SET protected-mode yes requirepass secret");
+  EXPECT_EQ(connect(remote).run("AUTH secret"), "OK");
+}
+
+TEST_F(Commands, TimesOutIdleClientsButNotWaitingOnes) {
+  run("CONFIG SET timeout 10");
+  Client subscriber = connect();
+  subscriber.run("SUBSCRIBE news");
+  Client blocked = connect();
+  blocked.run("BZPOPMIN k 0");
+  advance(11'000);
+  EXPECT_TRUE(client().closed());
+  EXPECT_FALSE(subscriber.closed());
+  EXPECT_FALSE(blocked.closed());
+}
+
+struct FakeDisk : commands::Extension {
+  Status admit_write() override { return full ? Error{"no room", "MISCONF"} : Status(); }
+  bool commit(std::string_view unit) override {
+    units += unit.empty() ? 0 : 1;
+    return working;
+  }
+  Status prepare_shutdown(const commands::ShutdownOptions& /*options*/) override { return admit_write(); }
+
+  bool full = false;
+  bool working = true;
+  int units = 0;
+};
+
+class Extended : public Commands {
+ protected:
+  Extended() {
+    engine().add(disk_);
+    keyspace().keep_journal(true);
+  }
+  FakeDisk disk_;
+};
+
+TEST_F(Extended, RefusesWritesAtTheGate) {
+  disk_.full = true;
+  EXPECT_EQ(run("ZADD k 1 a"), "MISCONF no room");
+  EXPECT_EQ(run("ZCARD k"), "0");
+}
+
+TEST_F(Extended, CommitsARoundOnce) {
+  settle();
+  const int before = disk_.units;
+  Client other = connect();
+  engine().receive(other.session(), "ZADD k 1 a\n");
+  EXPECT_EQ(run("ZADD k 2 b"), "1");
+  EXPECT_EQ(other.read(), "1");
+  EXPECT_EQ(disk_.units - before, 1);
+}
+
+TEST_F(Extended, HoldsRepliesThatShowUncommittedData) {
+  Client reader = connect();
+  disk_.working = false;
+  EXPECT_EQ(run("ZADD k 1 a"), "");
+  EXPECT_EQ(reader.run("PING"), "PONG");
+  EXPECT_EQ(reader.run("ZSCORE k a"), "");
+  disk_.working = true;
+  EXPECT_EQ(client().read(), "1");
+  EXPECT_EQ(reader.read(), "1");
+}
+
+TEST_F(Extended, StopsOnlyIfAllAgreeOrByForce) {
+  disk_.full = true;
+  EXPECT_EQ(run("SHUTDOWN"), "ERR Errors trying to SHUTDOWN: no room");
+  EXPECT_EQ(run("SHUTDOWN SAVE NOSAVE"), "ERR syntax error");
+  EXPECT_FALSE(engine().stopping());
+  EXPECT_EQ(client().send("SHUTDOWN FORCE\nPING\n"), "");
+  EXPECT_TRUE(engine().stopping());
+}
+
+}  // namespace
+}  // namespace rankd::test

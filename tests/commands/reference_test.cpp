@@ -1,0 +1,56 @@
+// docs/commands.md is made from the command table. To bring it up to date:
+//
+//   RANKD_UPDATE_DOCS=1 build/commands_test --gtest_filter='Reference.*'
+
+#include <fstream>
+
+#include "support/harness.h"
+
+namespace rankd::test {
+namespace {
+
+constexpr std::string_view kReferenceIntroduction = R"(# Commands
+
+<!-- Made from the command table by tests/commands/reference_test.cpp, which says how to update it. -->
+
+A command that Redis 8 has behaves as it does there, but for [these differences](redis-differences.md).
+[Leaderboards](leaderboards.md) and [periods](periods.md) explain the `LB.` commands. Any command that is
+not here gets `ERR unknown command`, and the connection stays open. A refused command changes nothing.
+
+Words in capitals are literal, and ignore case. `[a]` is optional, `<a | b>` is a choice, and `a [a ...]`
+repeats.
+)";
+
+std::string table_cell(std::string_view text) {
+  std::string cell;
+  for (const char letter : text) cell += letter == '|' ? "\\|" : std::string(1, letter);
+  return cell;
+}
+
+std::string make_reference() {
+  const commands::Table table(commands::all_families());
+  std::vector<std::string_view> titles;
+  std::map<std::string_view, std::string> lines;
+  for (const commands::Row& row : table.rows()) {
+    if (row.handler == nullptr || row.name.ends_with("|help")) continue;
+    if (!lines.contains(row.family->title)) titles.push_back(row.family->title);
+    lines[row.family->title] += fmt::format("| `{}{}{}` | {} |\n", row.title(), row.syntax.empty() ? "" : " ",
+                                            table_cell(row.syntax), table_cell(row.summary));
+  }
+  std::string page(kReferenceIntroduction);
+  for (const std::string_view title : titles) {
+    page += fmt::format("\n## {}\n\n| Command | What it does |\n| --- | --- |\n{}", title, lines[title]);
+  }
+  return page;
+}
+
+TEST(Reference, IsCurrent) {
+  const std::string path = RANKD_SOURCE_DIR "/docs/commands.md";
+  if (std::getenv("RANKD_UPDATE_DOCS") != nullptr) std::ofstream(path) << make_reference();
+  std::ifstream file(path);
+  EXPECT_EQ(std::string(std::istreambuf_iterator<char>(file), {}), make_reference())
+      << "Run this test with RANKD_UPDATE_DOCS=1 to update " << path;
+}
+
+}  // namespace
+}  // namespace rankd::test

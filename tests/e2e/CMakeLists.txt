@@ -1,0 +1,1 @@
+rankd_test(e2e rankd_process)
