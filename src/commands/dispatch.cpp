@@ -78,20 +78,9 @@ void Engine::reject(Session& session, const Invocation& invocation, const Error&
 }
 
 void Engine::enqueue(Session& session, const Invocation& invocation) {
-  const unsigned flags = invocation.row->flags;
-  if ((flags & kWrite) != 0) {
-    const Status admitted = admit_write(flags, 0);
-    if (!admitted.ok()) return reject(session, invocation, admitted.error());
-  }
-  Transaction& transaction = *session.transaction;
-  if (!transaction.aborted) {
-    transaction.queued.add(invocation);
-    transaction.flags |= flags;
-  }
-  if (const size_t limit = settings_.client_query_buffer_limit; transaction.queued.bytes() > limit) {
-    return reject(session, invocation,
-                  fail("the transaction is larger than client-query-buffer-limit, {} bytes", limit));
-  }
+  Status queued = (invocation.row->flags & kWrite) != 0 ? admit_write(invocation.row->flags, 0) : Status();
+  if (queued.ok()) queued = session.transaction->add(invocation, settings_.client_query_buffer_limit);
+  if (!queued.ok()) return reject(session, invocation, queued.error());
   session.reply.raw("+QUEUED\r\n");
 }
 

@@ -10,7 +10,7 @@ namespace {
 constexpr size_t kBatchRequests = 32;
 // How long one client's pipeline runs before the others get their turn.
 constexpr Nanos kClientTurn = kMillisecond;
-constexpr size_t kKeptWords = 4096;
+constexpr size_t kKeptWords = 16'384;
 constexpr size_t kKeptInputBytes = 256 * config::kKiB;
 
 resp::Limits request_limits(const config::Settings& settings, bool unauthenticated) {

@@ -3,6 +3,7 @@
 namespace rankd::commands {
 
 void StoredCommands::add(const Invocation& invocation) {
+  bytes_ += bytes_for(invocation.request);
   shapes_.push_back({invocation.row, invocation.request.size()});
   for (const std::string_view word : invocation.request) {
     text_.insert(text_.end(), word.begin(), word.end());
@@ -27,8 +28,24 @@ std::span<const Invocation> StoredCommands::list() {
   return invocations_;
 }
 
-size_t StoredCommands::bytes() const {
-  return text_.size() + word_sizes_.size() * sizeof(size_t) + shapes_.size() * sizeof(Shape);
+size_t StoredCommands::bytes_for(Request request) {
+  size_t bytes = sizeof(Shape);
+  for (const std::string_view word : request) bytes += word.size() + sizeof(size_t);
+  return bytes;
+}
+
+Status Transaction::add(const Invocation& invocation, size_t max_bytes) {
+  if (aborted) return {};
+  if (queued.bytes() + StoredCommands::bytes_for(invocation.request) > max_bytes) {
+    return fail("the transaction is larger than client-query-buffer-limit, {} bytes", max_bytes);
+  }
+  try {
+    queued.add(invocation);
+  } catch (const std::bad_alloc&) {
+    return Error{"there is no memory for a transaction this large", "OOM"};
+  }
+  flags |= invocation.row->flags;
+  return {};
 }
 
 }  // namespace rankd::commands

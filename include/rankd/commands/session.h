@@ -22,7 +22,8 @@ class StoredCommands {
   std::span<const Invocation> list();
   size_t size() const { return shapes_.size(); }
   // About what they take in memory.
-  size_t bytes() const;
+  size_t bytes() const { return bytes_; }
+  static size_t bytes_for(Request request);
 
  private:
   struct Shape {
@@ -35,12 +36,16 @@ class StoredCommands {
   std::vector<Shape> shapes_;
   std::vector<std::string_view> words_;
   std::vector<Invocation> invocations_;
+  size_t bytes_ = 0;
 };
 
 struct Transaction {
   StoredCommands queued;
   unsigned flags = 0;    // of all the queued commands
   bool aborted = false;  // one was refused, so EXEC will be
+
+  // After an error, the transaction must be replaced by an aborted one.
+  Status add(const Invocation& invocation, size_t max_bytes);
 };
 
 // A database and a key in it.
