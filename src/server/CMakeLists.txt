@@ -2,6 +2,8 @@ find_package(Boost 1.81 REQUIRED CONFIG)
 
 rankd_layer(server rankd_commands)
 target_link_libraries(rankd_server PRIVATE Boost::headers spdlog::spdlog)
+# Beast is slow to compile, and this file seldom changes.
+set_source_files_properties(http.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(rankd main.cpp)
 target_link_libraries(rankd PRIVATE rankd_server)

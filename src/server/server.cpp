@@ -6,6 +6,7 @@
 
 #include "listener.h"
 #include "loop.h"
+#include "monitor.h"
 #include "process.h"
 #include "rankd/commands/persistence.h"
 #include "rankd/keyspace/keyspace.h"
@@ -26,6 +27,7 @@ class Server {
     RANKD_TRY(engine_.configure(settings_));
     RANKD_TRY(load_data());
     RANKD_TRY(listeners_.open());
+    RANKD_TRY(monitor_.open(settings_));
 
     await_signal();
     await_tick();
@@ -83,6 +85,7 @@ class Server {
   commands::Persistence persistence_{engine_};
   Loop loop_{io_, engine_};
   Listeners listeners_{io_, loop_, settings_};
+  Monitor monitor_{io_, engine_};
   asio::signal_set signals_{io_, SIGINT, SIGTERM};
   asio::steady_timer ticker_{io_};
   bool signalled_ = false;

@@ -3,6 +3,8 @@
 RANKD_BUILD_DIR names the directory that holds rankd and rankctl; the default is build/.
 """
 
+import contextlib
+import http.client
 import os
 import signal
 import socket
@@ -46,6 +48,20 @@ def run(*command, **options):
     if result.returncode != 0:
         raise AssertionError(f"{command} ended with {result.returncode}:\n{result.stdout}{result.stderr}")
     return result.stdout
+
+
+def fetch(port, path, method="GET", **options):
+    """Makes one HTTP request, and returns the status and the body."""
+    with contextlib.closing(http.client.HTTPConnection(HOST, port, timeout=PATIENCE)) as connection:
+        connection.request(method, path, **options)
+        response = connection.getresponse()
+        return response.status, response.read().decode()
+
+
+def scrape(port):
+    """The samples at /metrics, by name and labels."""
+    lines = fetch(port, "/metrics")[1].splitlines()
+    return {name: float(value) for name, value in (line.rsplit(" ", 1) for line in lines if line[0] != "#")}
 
 
 class Service:

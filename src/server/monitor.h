@@ -1,0 +1,21 @@
+#pragma once
+
+#include "http.h"
+#include "rankd/commands/engine.h"
+
+namespace rankd::server {
+
+// What `metrics-port` serves: /metrics in Prometheus's text format, and /healthz. Both are answered
+// by the thread that serves clients, so an answer shows that it is running.
+class Monitor {
+ public:
+  Monitor(boost::asio::io_context& io, commands::Engine& engine);
+
+  // Listens on every `bind` address, unless `metrics-port` is 0.
+  Status open(const config::Settings& settings);
+
+ private:
+  HttpServer http_;
+};
+
+}  // namespace rankd::server
