@@ -3,6 +3,7 @@
 #include "rankd/base/memory.h"
 #include "rankd/commands/engine.h"
 #include "rankd/commands/info.h"
+#include "rankd/keyspace/database.h"
 #include "rankd/keyspace/keyspace.h"
 #include "rankd/keyspace/unit.h"
 
@@ -22,6 +23,25 @@ storage::Compaction compaction_rule(const config::Settings& settings) {
 template <typename... Kinds>
 bool is_any_of(const keyspace::Change& change) {
   return (std::holds_alternative<Kinds>(change) || ...);
+}
+
+// Those names, and every other whose changes can alter what they read: the board behind a period key,
+// and the sources of a view.
+std::set<std::string_view> with_sources(const keyspace::Database& database,
+                                        std::vector<std::string_view> names) {
+  std::set<std::string_view> found;
+  while (!names.empty()) {
+    const std::string_view name = names.back();
+    names.pop_back();
+    if (!found.insert(name).second) continue;
+    const keyspace::Leaderboard* const owner = database.peek(name);
+    if (owner == nullptr) {
+      names.push_back(name.substr(0, name.rfind('@')));
+    } else if (const keyspace::View* const view = owner->view()) {
+      names.insert(names.end(), view->sources().begin(), view->sources().end());
+    }
+  }
+  return found;
 }
 
 }  // namespace
@@ -112,11 +132,16 @@ bool Persistence::commit(std::string_view unit) {
   return false;
 }
 
-bool Persistence::shows_uncommitted(int db, const Invocation& /*invocation*/) {
+bool Persistence::shows_uncommitted(int db, const Invocation& invocation) {
   if (client_wrote_) return true;  // the disk has recovered within this round
   if (unlogged_.flushed.contains(db)) return true;
-  const auto next = unlogged_.keys.lower_bound({db, ""});
-  return next != unlogged_.keys.end() && next->first == db;
+  std::vector<std::string_view> names;
+  for_each_key(invocation.row->keys, invocation.request, [&](std::string_view key) { names.push_back(key); });
+  if (names.empty()) return unlogged_.rekeyed.contains(db);
+  const auto sources = with_sources(engine_.keyspace().database(db), std::move(names));
+  return std::any_of(sources.begin(), sources.end(), [&](std::string_view name) {
+    return unlogged_.keys.contains({db, std::string(name)});
+  });
 }
 
 Status Persistence::save() {
