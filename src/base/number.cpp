@@ -16,9 +16,9 @@ constexpr int64_t kLowest = std::numeric_limits<int64_t>::min();
 constexpr int64_t kHighest = std::numeric_limits<int64_t>::max();
 
 template <typename T>
-std::optional<T> parse_whole(std::string_view text) {
+std::optional<T> parse_whole(std::string_view text, auto... format) {
   T value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, format...);
   if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
   return value;
 }
@@ -113,7 +113,10 @@ std::optional<double> parse_double(std::string_view text) {
   if (text.starts_with('-')) return std::nullopt;
   // Most scores are whole, and these convert exactly and much sooner as integers.
   const auto whole = text.size() <= 15 ? parse_whole<int64_t>(text) : std::nullopt;
-  const auto value = whole ? static_cast<double>(*whole) : parse_whole<double>(text);
+  const bool hex = text.size() > 2 && equals_ignoring_case(text.substr(0, 2), "0x") && text[2] != '-';
+  const auto value = whole ? static_cast<double>(*whole)
+                     : hex ? parse_whole<double>(text.substr(2), std::chars_format::hex)
+                           : parse_whole<double>(text);
   if (!value || std::isnan(*value)) return std::nullopt;
   return negative ? -*value : *value;
 }

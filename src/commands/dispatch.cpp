@@ -95,7 +95,9 @@ size_t Engine::log_bytes(Request request) {
 Status Engine::admit_write(unsigned flags, size_t bytes) {
   for (Extension* const each : extensions_) RANKD_TRY(each->admit_write());
   if (settings_.maxmemory != 0 && (flags & kGrows) != 0 && used_memory() > settings_.maxmemory) {
-    return Error{"command not allowed when used memory > 'maxmemory'.", "OOM"};
+    keyspace_.finish_freeing();
+    if (used_memory() > settings_.maxmemory)
+      return Error{"command not allowed when used memory > 'maxmemory'.", "OOM"};
   }
   return keyspace_.reserve(bytes);
 }

@@ -21,7 +21,7 @@ struct Scaled {
   int64_t floor;  // the nearest limit when out of range
 };
 
-// Reads the spellings that parse_double reads, `1.0E17` and `inf` included.
+// Reads the decimal spellings that parse_double reads, `1.0E17` and `inf` included.
 std::optional<Scaled> parse_scaled(std::string_view text, int places);
 
 // The writers need this much room at `out`, and return the end of what they wrote.

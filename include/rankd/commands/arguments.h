@@ -64,6 +64,13 @@ class Arguments {
     return true;
   }
 
+  // The same, and sets `flag` if it was.
+  bool take(std::string_view word, bool& flag) {
+    const bool taken = take(word);
+    flag = flag || taken;
+    return taken;
+  }
+
   // Each of these keeps an earlier error.
   void fail(Error error);
   void fail_syntax() { fail_with("syntax error"); }

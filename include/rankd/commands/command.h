@@ -90,7 +90,7 @@ struct Command {
   // Capitals are literal, [a] is optional, <a | b> is a choice, and "a [a ...]" repeats.
   std::string_view syntax;
   std::string_view summary;
-  // If not 0: argument 1 is a key and this argument one of its members, worth fetching ahead.
+  // If not 0: argument 1 is a key and this argument (-1 is the last) a member worth fetching ahead.
   int prefetch = 0;
 };
 

@@ -1,0 +1,38 @@
+#include "boards.h"
+
+#include <random>
+
+namespace rankd::commands {
+
+Status write_members(Call& call, const ranking::Board& board, ranking::Range positions, bool reverse,
+                     MemberList::Style style) {
+  constexpr size_t kShortestMember = 6;
+  RANKD_TRY(call.check_reply_size(positions.size(), kShortestMember));
+  MemberList list(call.reply, board.schema(), style, positions.size());
+  if (positions.size() == 0) return {};
+  ranking::Cursor entry = board.ranked().at(reverse ? positions.to - 1 : positions.from);
+  for (size_t left = positions.size(); left > 0; --left, entry.step(reverse)) list.add(entry);
+  return {};
+}
+
+ranking::Range narrow(ranking::Range range, uint64_t offset, uint64_t count, bool reverse) {
+  offset = std::min<uint64_t>(offset, range.size());
+  count = std::min<uint64_t>(count, range.size() - offset);
+  const size_t from = reverse ? range.to - offset - count : range.from + offset;
+  return {from, from + count};
+}
+
+Status store_and_count(Call& call, keyspace::Edit& edit, const Result<ranking::EntryList>& entries) {
+  RANKD_TRY(entries);
+  RANKD_TRY(edit.store(*entries));
+  edit.finish();
+  call.reply.integer(static_cast<int64_t>(edit.board().ranked().size()));
+  return {};
+}
+
+size_t random_below(size_t bound) {
+  static std::mt19937_64 generator(std::random_device{}());
+  return std::uniform_int_distribution<size_t>(0, bound - 1)(generator);
+}
+
+}  // namespace rankd::commands

@@ -1,0 +1,197 @@
+// Commands on keys as wholes.
+
+#include "boards.h"
+#include "families.h"
+#include "rankd/base/glob.h"
+#include "rankd/keyspace/key_edits.h"
+#include "scan.h"
+
+namespace rankd::commands {
+namespace {
+
+using keyspace::Transfer;
+using keyspace::Transferred;
+
+int read_database(Arguments& args) {
+  const int64_t db = args.integer();
+  if (db < 0 || db >= keyspace::kDatabases) args.fail(fail("DB index is out of range"));
+  return args.ok() ? static_cast<int>(db) : 0;
+}
+
+Status del(Call& call) {
+  const auto keys = call.args.keys(call.args.remaining());
+  RANKD_TRY(call.args.status());
+  const auto removed = keyspace::remove_keys(database_of(call), keys);
+  RANKD_TRY(removed);
+  call.reply.integer(static_cast<int64_t>(*removed));
+  return {};
+}
+
+Status exists(Call& call) {
+  int64_t found = 0;
+  while (!call.args.done()) {
+    const auto reading = read_key(call, call.args.key());
+    RANKD_TRY(reading);
+    if (reading->exists()) ++found;
+  }
+  call.reply.integer(found);
+  return {};
+}
+
+Status type(Call& call) {
+  const auto reading = read_key(call, call.args.key());
+  RANKD_TRY(reading);
+  call.reply.status(reading->exists() ? "zset" : "none");
+  return {};
+}
+
+template <bool kReplace>
+Status rename_key(Call& call) {
+  const auto from = call.args.key();
+  const auto to = call.args.key();
+  RANKD_TRY(call.args.status());
+  const auto outcome = keyspace::transfer(Transfer::kMove, database_of(call), from, database_of(call), to,
+                                          kReplace && from != to);
+  RANKD_TRY(outcome);
+  if (*outcome == Transferred::kNoSource) return fail("no such key");
+  kReplace ? call.reply.ok() : call.reply.integer(*outcome == Transferred::kDone ? 1 : 0);
+  return {};
+}
+
+Status send_key(Call& call, Transfer how, std::string_view from, keyspace::Key to, bool replace) {
+  RANKD_TRY(call.args.finish());
+  if (to.db == call.db && to.name == from) return fail("source and destination objects are the same");
+  const auto outcome =
+      keyspace::transfer(how, database_of(call), from, call.keyspace.database(to.db), to.name, replace);
+  RANKD_TRY(outcome);
+  call.reply.integer(*outcome == Transferred::kDone ? 1 : 0);
+  return {};
+}
+
+Status copy_key(Call& call) {
+  const auto from = call.args.key();
+  keyspace::Key to{call.db, call.args.key()};
+  bool replace = false;
+  while (!call.args.done()) {
+    if (call.args.remaining() > 1 && call.args.take("DB")) {
+      to.db = read_database(call.args);
+    } else if (!call.args.take("REPLACE", replace)) {
+      call.args.fail_syntax();
+    }
+  }
+  return send_key(call, Transfer::kCopy, from, to, replace);
+}
+
+Status move_key(Call& call) {
+  const auto key = call.args.key();
+  return send_key(call, Transfer::kMove, key, {read_database(call.args), key}, false);
+}
+
+Status list_keys(Call& call) {
+  const auto pattern = call.args.text();
+  const keyspace::Database& database = database_of(call);
+  const size_t mark = call.reply.mark();
+  size_t count = 0;
+  for (ranking::Cursor key = database.keys().at(database.first_live()); key; key.advance()) {
+    if (!glob_match(pattern, key.member())) continue;
+    call.reply.bulk(key.member());
+    ++count;
+  }
+  call.reply.array_since(mark, count);
+  return {};
+}
+
+Status scan_keys(Call& call) {
+  Scan scan;
+  scan.read_cursor(call.args);
+  bool wants_boards = true;
+  while (!call.args.done()) {
+    if (call.args.take("TYPE")) {
+      wants_boards = equals_ignoring_case(call.args.text(), "zset");
+    } else {
+      scan.read_option(call.args);
+    }
+  }
+  RANKD_TRY(call.args.status());
+  const keyspace::Database& database = database_of(call);
+  auto found = scan.step(database.keys(), 0, call.reply);
+  std::erase_if(found, [&](ranking::Cursor key) { return !wants_boards || !database.is_live(key); });
+  call.reply.array(found.size());
+  for (const ranking::Cursor key : found) call.reply.bulk(key.member());
+  return {};
+}
+
+Status randomkey(Call& call) {
+  const keyspace::Database& database = database_of(call);
+  const size_t first = database.first_live();
+  const size_t live = database.keys().size() - first;
+  live == 0 ? call.reply.null() : call.reply.bulk(database.keys().at(first + random_below(live)).member());
+  return {};
+}
+
+Status dbsize(Call& call) {
+  call.reply.integer(static_cast<int64_t>(call.keyspace.statistics(call.db).keys));
+  return {};
+}
+
+template <bool kAll>
+Status flush_keys(Call& call) {
+  if (!call.args.take("ASYNC")) call.args.take("SYNC");
+  RANKD_TRY(call.args.finish());
+  for (int db = 0; db < keyspace::kDatabases; ++db) {
+    if (kAll || db == call.db) keyspace::flush(call.keyspace.database(db));
+  }
+  call.reply.ok();
+  return {};
+}
+
+Status memory_usage(Call& call) {
+  const auto key = call.args.key();
+  while (call.args.take("SAMPLES")) {
+    if (call.args.integer() < 0) call.args.fail_syntax();
+  }
+  RANKD_TRY(call.args.finish());
+  const auto reading = read_key(call, key);
+  RANKD_TRY(reading);
+  reading->exists() ? call.reply.integer(static_cast<int64_t>(database_of(call).bytes(key, *reading)))
+                    : call.reply.null();
+  return {};
+}
+
+constexpr Command kKeyCommands[] = {
+    {"del", -2, kWrite, kAllKeys, del, "key [key ...]",
+     "Removes keys, with all their periods. Large ones are freed on another thread."},
+    {"unlink", -2, kWrite | kFast, kAllKeys, del, "key [key ...]", "The same as DEL."},
+    {"exists", -2, kRead | kFast, kAllKeys, exists, "key [key ...]",
+     "Counts the keys that exist. A period key exists if it has entries."},
+    {"type", 2, kRead | kFast, kOneKey, type, "key", "Answers zset, or none for a missing key."},
+    {"rename", 3, kWrite, kTwoKeys, rename_key<true>, "key newkey",
+     "Renames a key, replacing what has the new name."},
+    {"renamenx", 3, kWrite | kFast, kTwoKeys, rename_key<false>, "key newkey",
+     "Renames a key, if the new name is free."},
+    {"copy", -3, kWrite | kGrows, kTwoKeys, copy_key, "key destination [DB db] [REPLACE]",
+     "Copies a key with its options, periods, metadata, hidden members, tokens and expiry."},
+    {"move", 3, kWrite | kFast, kOneKey, move_key, "key db", "Moves a key to another database."},
+    {"keys", 2, kRead, kNoKeys, list_keys, "pattern", "Lists the keys that match a glob pattern."},
+    {"scan", -2, kRead, kNoKeys, scan_keys, "cursor [MATCH pattern] [COUNT count] [TYPE type]",
+     "Steps through the keys."},
+    {"randomkey", 1, kRead, kNoKeys, randomkey, "", "Picks a key at random."},
+    {"dbsize", 1, kRead | kFast, kNoKeys, dbsize, "", "Counts the database's keys."},
+    {"flushdb", -1, kWrite, kNoKeys, flush_keys<false>, "[ASYNC | SYNC]",
+     "Removes the database's keys. Either way, they are freed on another thread."},
+    {"flushall", -1, kWrite, kNoKeys, flush_keys<true>, "[ASYNC | SYNC]",
+     "Removes the keys of all databases, as FLUSHDB does."},
+    {"memory|usage",
+     -3,
+     kRead,
+     {2, 2},
+     memory_usage,
+     "key [SAMPLES count]",
+     "Gives the bytes that a key takes. Nothing is sampled, so SAMPLES has no effect."},
+};
+
+}  // namespace
+
+Family key_family() { return {"Keys", "generic", kKeyCommands}; }
+
+}  // namespace rankd::commands

@@ -1,0 +1,256 @@
+// Sorted-set commands that write or look up single members.
+
+#include <unordered_set>
+
+#include "boards.h"
+#include "families.h"
+#include "scan.h"
+
+namespace rankd::commands {
+namespace {
+
+using keyspace::Outcome;
+using ranking::Cursor;
+using ranking::Mode;
+
+Result<ranking::Score> parse_sorted_set_score(const ranking::Schema& schema, std::string_view text) {
+  auto score = schema.parse_score(text);
+  if (!score.ok() && schema.is_plain()) return fail("value is not a valid float");
+  return score;
+}
+
+Status increment(Call& call, std::string_view key, const keyspace::Conditions& conditions) {
+  const auto text = call.args.text();
+  const auto member = call.args.member();
+  auto edit = edit_key(call, key);
+  RANKD_TRY(edit);
+  const auto score = parse_sorted_set_score(edit->schema(), text);
+  RANKD_TRY(score);
+  RANKD_TRY(edit->reserve(1, member.size()));
+  const auto outcome = edit->submit({member, *score, Mode::kAdd, conditions});
+  RANKD_TRY(outcome);
+  if (outcome->kind == Outcome::kSkipped) {
+    call.reply.null();
+  } else {
+    write_score(call.reply, edit->schema(), outcome->entry.score[0]);
+  }
+  edit->finish();
+  return {};
+}
+
+Status set_scores(Call& call, std::string_view key, const keyspace::Conditions& conditions,
+                  bool count_changed) {
+  const Request pairs = call.args.all().last(call.args.remaining());
+  size_t member_bytes = 0;
+  while (!call.args.done()) {
+    call.args.text();
+    member_bytes += call.args.member().size();
+  }
+  auto edit = edit_key(call, key);
+  RANKD_TRY(edit);
+  // A bad first score stops the loop below before it has changed anything.
+  for (size_t i = 2; i < pairs.size(); i += 2) RANKD_TRY(parse_sorted_set_score(edit->schema(), pairs[i]));
+  RANKD_TRY(edit->reserve(pairs.size() / 2, member_bytes));
+
+  int64_t counted = 0;
+  for (size_t i = 0; i < pairs.size(); i += 2) {
+    const auto score = parse_sorted_set_score(edit->schema(), pairs[i]);
+    RANKD_TRY(score);
+    const auto outcome = edit->submit({pairs[i + 1], *score, Mode::kSet, conditions});
+    RANKD_TRY(outcome);
+    if (outcome->kind == Outcome::kAdded || (count_changed && outcome->kind == Outcome::kScoreChanged))
+      ++counted;
+  }
+  edit->finish();
+  call.reply.integer(counted);
+  return {};
+}
+
+Status zadd(Call& call) {
+  Arguments& args = call.args;
+  const auto key = args.key();
+  keyspace::Conditions only;
+  bool count_changed = false;
+  bool incrementing = false;
+  while (args.take("NX", only.only_new) || args.take("XX", only.only_existing) ||
+         args.take("GT", only.only_greater) || args.take("LT", only.only_less) ||
+         args.take("CH", count_changed) || args.take("INCR", incrementing)) {
+  }
+  if (args.done() || args.remaining() % 2 != 0) args.fail_syntax();
+  RANKD_TRY(args.status());
+  if (only.only_new && only.only_existing)
+    return fail("XX and NX options at the same time are not compatible");
+  if (int{only.only_new} + int{only.only_greater} + int{only.only_less} > 1) {
+    return fail("GT, LT, and/or NX options at the same time are not compatible");
+  }
+  if (incrementing && args.remaining() > 2)
+    return fail("INCR option supports a single increment-element pair");
+  return incrementing ? increment(call, key, only) : set_scores(call, key, only, count_changed);
+}
+
+Status zincrby(Call& call) { return increment(call, call.args.key(), {}); }
+
+Status zrem(Call& call) {
+  const auto key = call.args.key();
+  const auto members = call.args.members(call.args.remaining());
+  auto edit = edit_key(call, key);
+  RANKD_TRY(edit);
+  call.reply.integer(
+      std::count_if(members.begin(), members.end(), [&](auto member) { return edit->erase(member); }));
+  edit->finish();
+  return {};
+}
+
+Status write_scores(Call& call, bool as_array) {
+  const auto key = call.args.key();
+  const auto members = call.args.members(call.args.remaining());
+  const auto reading = read_key(call, key);
+  RANKD_TRY(reading);
+  if (as_array) call.reply.array(members.size());
+  for (const std::string_view member : members) {
+    if (const Cursor entry = reading->board().find(member)) {
+      write_score(call.reply, reading->board().schema(), entry.word(0));
+    } else {
+      call.reply.null();
+    }
+  }
+  return {};
+}
+
+Status zscore(Call& call) { return write_scores(call, false); }
+Status zmscore(Call& call) { return write_scores(call, true); }
+
+Status zcard(Call& call) {
+  const auto reading = read_key(call, call.args.key());
+  RANKD_TRY(reading);
+  call.reply.integer(static_cast<int64_t>(reading->board().ranked().size()));
+  return {};
+}
+
+template <bool kReverse>
+Status zrank(Call& call) {
+  if (call.args.remaining() > 3) {
+    return fail("wrong number of arguments for '{}' command", kReverse ? "zrevrank" : "zrank");
+  }
+  const auto key = call.args.key();
+  const auto member = call.args.member();
+  const bool with_score = call.args.take("WITHSCORE");
+  RANKD_TRY(call.args.finish());
+  const auto reading = read_key(call, key);
+  RANKD_TRY(reading);
+
+  const ranking::Index& index = reading->board().ranked();
+  const Cursor entry = index.find(member);
+  if (!entry) {
+    with_score ? call.reply.null_array() : call.reply.null();
+    return {};
+  }
+  const size_t position = ranking::Index::position(entry);
+  if (with_score) call.reply.array(2);
+  call.reply.integer(static_cast<int64_t>(kReverse ? index.size() - 1 - position : position));
+  if (with_score) write_score(call.reply, reading->board().schema(), entry.word(0));
+  return {};
+}
+
+Status write_with_repeats(Call& call, const ranking::Board& board, uint64_t count, MemberList::Style style) {
+  constexpr size_t kSample = 16;
+  constexpr size_t kFraming = 6;
+  const ranking::Index& index = board.ranked();
+  size_t sampled_bytes = 0;
+  for (size_t i = 0; i < kSample; ++i) sampled_bytes += index.at(i * index.size() / kSample).member().size();
+  RANKD_TRY(call.check_reply_size(
+      count, sampled_bytes / kSample + (style == MemberList::kMembers ? 1 : 2) * kFraming));
+  MemberList list(call.reply, board.schema(), style, count);
+  for (; count > 0 && !call.reply.overflowed(); --count) list.add(index.at(random_below(index.size())));
+  return {};
+}
+
+// Floyd's sampling, which takes time for the count and not for the board.
+void write_distinct(Call& call, const ranking::Board& board, size_t count, MemberList::Style style) {
+  const size_t size = board.ranked().size();
+  std::unordered_set<size_t> taken;
+  std::vector<size_t> positions;
+  for (size_t last = size - count; last < size; ++last) {
+    const size_t drawn = random_below(last + 1);
+    positions.push_back(taken.contains(drawn) ? last : drawn);
+    taken.insert(positions.back());
+    std::swap(positions.back(), positions[random_below(positions.size())]);
+  }
+  MemberList list(call.reply, board.schema(), style, count);
+  for (const size_t position : positions) list.add(board.ranked().at(position));
+}
+
+Status zrandmember(Call& call) {
+  const auto key = call.args.key();
+  const bool counted = !call.args.done();
+  const int64_t count = counted ? call.args.integer() : 1;
+  if (count == INT64_MIN)
+    return fail("value is out of range, value must between {} and {}", -INT64_MAX, INT64_MAX);
+  const bool with_scores = call.args.take("WITHSCORES");
+  RANKD_TRY(call.args.finish());
+  if (with_scores && std::abs(count) > INT64_MAX / 2) return fail("value is out of range");
+  const auto reading = read_key(call, key);
+  RANKD_TRY(reading);
+
+  const ranking::Board& board = reading->board();
+  const size_t size = board.ranked().size();
+  const auto style = MemberList::style(with_scores);
+  if (!counted) {
+    size == 0 ? call.reply.null() : call.reply.bulk(board.ranked().at(random_below(size)).member());
+    return {};
+  }
+  if (count < 0 && size > 0) return write_with_repeats(call, board, -count, style);
+  if (static_cast<uint64_t>(count) >= size) return write_members(call, board, {0, size}, true, style);
+  write_distinct(call, board, count, style);
+  return {};
+}
+
+Status zscan(Call& call) {
+  constexpr size_t kGivenWhole = 128;
+  const auto key = call.args.key();
+  Scan scan;
+  scan.read_cursor(call.args);
+  const auto reading = read_key(call, key);
+  RANKD_TRY(reading);
+  // Redis answers for a missing key before it looks at the options.
+  while (reading->exists() && !call.args.done()) scan.read_option(call.args);
+  RANKD_TRY(call.args.status());
+
+  const auto found = scan.step(reading->board().ranked(), kGivenWhole, call.reply);
+  call.reply.array(2 * found.size());
+  for (const Cursor entry : found) {
+    char digits[kMaxNumberText];
+    call.reply.bulk(entry.member());
+    call.reply.bulk({digits, reading->board().schema().write_field(digits, 0, entry.word(0))});
+  }
+  return {};
+}
+
+constexpr Command kMemberCommands[] = {
+    {"zadd", -4, kWrite | kGrows | kFast, kOneKey, zadd,
+     "key [NX | XX] [GT | LT] [CH] [INCR] score member [score member ...]",
+     "Sets members' scores. A score that does not change keeps its time.", -1},
+    {"zincrby", 4, kWrite | kGrows | kFast, kOneKey, zincrby, "key increment member",
+     "Adds to a member's score, field by field.", 3},
+    {"zrem", -3, kWrite | kFast, kOneKey, zrem, "key member [member ...]",
+     "Removes members, from every period.", 2},
+    {"zscore", 3, kRead | kFast, kOneKey, zscore, "key member",
+     "Gives a member's score, even if it is hidden.", 2},
+    {"zmscore", -3, kRead | kFast, kOneKey, zmscore, "key member [member ...]",
+     "Gives several members' scores.", 2},
+    {"zcard", 2, kRead | kFast, kOneKey, zcard, "key", "Counts the members that are not hidden."},
+    {"zrank", -3, kRead | kFast, kOneKey, zrank<false>, "key member [WITHSCORE]",
+     "Gives a member's position from the lowest score, counting from 0.", 2},
+    {"zrevrank", -3, kRead | kFast, kOneKey, zrank<true>, "key member [WITHSCORE]",
+     "Gives a member's position from the highest score, counting from 0.", 2},
+    {"zrandmember", -2, kRead, kOneKey, zrandmember, "key [count [WITHSCORES]]",
+     "Picks members at random; a negative count allows repeats."},
+    {"zscan", -3, kRead, kOneKey, zscan, "key cursor [MATCH pattern] [COUNT count]",
+     "Steps through the members and their scores. A board of up to 128 comes whole, in order."},
+};
+
+}  // namespace
+
+Family member_family() { return {"Sorted sets", "sorted-set", kMemberCommands}; }
+
+}  // namespace rankd::commands

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "rankd/commands/command.h"
+#include "rankd/ranking/index.h"
+
+namespace rankd::commands {
+
+// What SCAN and ZSCAN share.
+struct Scan {
+  void read_cursor(Arguments& args);
+  // Takes MATCH or COUNT, and refuses anything else.
+  void read_option(Arguments& args);
+
+  // Takes a step through the index. Writes the start of the reply, up to the array of results, and
+  // returns the entries that match. An index of up to `whole` entries comes at once, in order.
+  std::vector<ranking::Cursor> step(const ranking::Index& index, size_t whole, resp::Writer& reply) const;
+
+  uint64_t cursor = 0;
+  size_t count = 10;
+  std::optional<std::string_view> pattern;
+};
+
+}  // namespace rankd::commands

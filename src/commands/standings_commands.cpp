@@ -1,0 +1,255 @@
+// LB. commands that read the standings.
+
+#include "boards.h"
+#include "families.h"
+#include "rows.h"
+
+namespace rankd::commands {
+namespace {
+
+using ranking::RankStyle;
+using ranking::Standings;
+
+Status lb_get(Call& call) {
+  const auto key = call.args.key();
+  const auto member = call.args.member();
+  RowFormat format;
+  format.read_options(call.args);
+  const auto reading = read_key(call, key);
+  RANKD_TRY(reading);
+  if (!RowWriter(call.reply, reading->board(), format).write_member(member)) call.reply.null();
+  return {};
+}
+
+// A number of rows, or a percentage of `size`, rounded up.
+uint64_t read_row_count(Arguments& args, size_t size) {
+  if (!args.peek().ends_with('%')) return read_count(args, "count");
+  constexpr int kPlaces = 7;
+  constexpr uint64_t kWhole = 1'000'000'000;  // 100, to so many places; times any size, it fits 64 bits
+  const std::string_view text = args.text();
+  const auto share = parse_scaled(text.substr(0, text.size() - 1), kPlaces);
+  if (share && share->fit == Scaled::kExact && static_cast<uint64_t>(share->floor) <= kWhole) {
+    return (share->floor * size + kWhole - 1) / kWhole;
+  }
+  args.fail(fail("bad count {}: expected 0% to 100%, with up to {} decimals", quote(text), kPlaces));
+  return 0;
+}
+
+// The places that follow `AFTER score time member`, in the direction of reading.
+struct RowCursor {
+  void read(Arguments& args) {
+    if (args.remaining() < 3)
+      args.fail(fail("syntax error: AFTER needs the score, time and member of a row"));
+    score = args.text();
+    time = read_time(args, "AFTER time");
+    member = args.member();
+  }
+
+  Result<ranking::Range> following(const ranking::Board& board, bool reverse) const {
+    const auto parsed = board.schema().parse_score(score);
+    RANKD_TRY(parsed);
+    const Standings standings(board);
+    return reverse ? standings.ahead_of(member, {*parsed, time}) : standings.behind(member, {*parsed, time});
+  }
+
+  std::string_view score;
+  Nanos time = 0;
+  std::string_view member;
+};
+
+Status lb_top(Call& call) {
+  Arguments& args = call.args;
+  const auto reading = read_key(call, args.key());
+  RANKD_TRY(reading);
+  const Standings standings(reading->board());
+  const uint64_t count = read_row_count(args, standings.size());
+  std::optional<uint64_t> offset;
+  std::optional<RowCursor> after;
+  bool with_ties = false;
+  bool reverse = false;
+  RowFormat format;
+  while (!args.done()) {
+    if (args.take("OFFSET")) {
+      offset = read_count(args, "OFFSET");
+    } else if (args.take("AFTER")) {
+      after.emplace().read(args);
+    } else if (!args.take("WITHTIES", with_ties) && !args.take("REV", reverse)) {
+      format.read_option(args, "OFFSET, AFTER, WITHTIES, REV");
+    }
+  }
+  RANKD_TRY(args.status());
+  if (offset && after) return fail("OFFSET and AFTER cannot be used together");
+
+  const auto candidates = after && reading->owner != nullptr ? after->following(reading->board(), reverse)
+                                                             : ranking::Range{0, standings.size()};
+  RANKD_TRY(candidates);
+  ranking::Range places = narrow(*candidates, offset.value_or(0), count, reverse);
+  if (with_ties && places.size() > 0 && reverse) places.from = standings.better(standings.at(places.from));
+  if (with_ties && places.size() > 0 && !reverse)
+    places.to = standings.size() - standings.worse(standings.at(places.to - 1));
+  return write_rows(call, reading->board(), places, reverse, format);
+}
+
+Status lb_around(Call& call) {
+  const auto key = call.args.key();
+  const auto member = call.args.member();
+  const uint64_t count = read_count(call.args, "count");
+  RowFormat format;
+  format.read_options(call.args);
+  const auto reading = read_key(call, key);
+  RANKD_TRY(reading);
+
+  const Standings standings(reading->board());
+  ranking::Range places;
+  if (const ranking::Cursor entry = reading->board().ranked().find(member)) {
+    const size_t place = standings.place(entry);
+    const size_t rows = std::min<uint64_t>(2 * count + 1, standings.size());
+    places.from = std::min(place - std::min<uint64_t>(count, place), standings.size() - rows);
+    places.to = places.from + rows;
+  }
+  return write_rows(call, reading->board(), places, false, format);
+}
+
+Status lb_among(Call& call) {
+  const auto key = call.args.key();
+  const uint64_t count = read_count(call.args, "nummembers");
+  if (count > call.args.remaining()) {
+    return fail("nummembers is {}, but only {} arguments follow", count, call.args.remaining());
+  }
+  const auto members = call.args.members(count);
+  RowFormat format;
+  format.read_options(call.args);
+  const auto reading = read_key(call, key);
+  RANKD_TRY(reading);
+
+  const Standings standings(reading->board());
+  std::vector<std::pair<size_t, ranking::Cursor>> found;
+  for (const std::string_view member : members) {
+    if (const auto entry = reading->board().ranked().find(member))
+      found.emplace_back(standings.place(entry), entry);
+  }
+  std::sort(found.begin(), found.end());
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+
+  RowWriter rows(call.reply, reading->board(), format);
+  call.reply.array(found.size());
+  size_t rank = 0;
+  RowWriter::Rank board_rank;
+  for (size_t i = 0; i < found.size(); ++i) {
+    // In any style, two members share a rank among themselves just when they do on the board.
+    const size_t next = standings.rank(found[i].second, format.ranks);
+    if (std::exchange(board_rank, next) != next) rank = format.ranks == RankStyle::kDense ? rank + 1 : i + 1;
+    rows.write(rank, found[i].second, &board_rank);
+  }
+  return {};
+}
+
+// A missing key has no fields to hold the bounds to, so they need only be numbers.
+Status require_numbers(std::string_view text) {
+  for (const std::string_view part : split(text, '#')) {
+    if (!parse_double(part)) return fail("{} is not a score: expected numbers, joined by '#'", quote(text));
+  }
+  return {};
+}
+
+Result<ranking::Range> places_between(const keyspace::Reading& reading, std::string_view best,
+                                      std::string_view worst) {
+  if (reading.owner != nullptr) return Standings(reading.board()).between(best, worst);
+  for (const std::string_view bound : {best, worst}) {
+    if (bound != "*") RANKD_TRY(require_numbers(bound.substr(bound.starts_with('(') ? 1 : 0)));
+  }
+  return ranking::Range();
+}
+
+Status lb_between(Call& call) {
+  Arguments& args = call.args;
+  const auto key = args.key();
+  const auto best = args.text();
+  const auto worst = args.text();
+  uint64_t offset = 0;
+  uint64_t count = UINT64_MAX;
+  RowFormat format;
+  while (!args.done()) {
+    if (args.take("LIMIT")) {
+      offset = read_count(args, "LIMIT offset");
+      count = args.take("-1") ? UINT64_MAX : read_count(args, "LIMIT count");
+    } else {
+      format.read_option(args, "LIMIT");
+    }
+  }
+  const auto reading = read_key(call, key);
+  RANKD_TRY(reading);
+  const auto places = places_between(*reading, best, worst);
+  RANKD_TRY(places);
+  return write_rows(call, reading->board(), narrow(*places, offset, count, false), false, format);
+}
+
+Status lb_count(Call& call) {
+  const auto reading = read_key(call, call.args.key());
+  RANKD_TRY(reading);
+  const auto bounds = call.args.texts(2);
+  const auto places = places_between(*reading, bounds[0], bounds[1]);
+  RANKD_TRY(places);
+  call.reply.integer(static_cast<int64_t>(places->size()));
+  return {};
+}
+
+Status lb_rankof(Call& call) {
+  const auto key = call.args.key();
+  const auto text = call.args.text();
+  const RankStyle style = call.args.take("RANKS") ? read_rank_style(call.args) : RankStyle::kStrict;
+  if (!call.args.done()) return fail("syntax error at {}: expected RANKS", quote(call.args.peek()));
+  const auto reading = read_key(call, key);
+  RANKD_TRY(reading);
+  if (reading->owner == nullptr) {
+    RANKD_TRY(require_numbers(text));
+    call.reply.integer(1);
+    return {};
+  }
+  const auto score = reading->board().schema().parse_score(text);
+  RANKD_TRY(score);
+  const ranking::Entry newcomer{*score, database_of(call).common().time};
+  call.reply.integer(static_cast<int64_t>(Standings(reading->board()).rank_of_newcomer(newcomer, style)));
+  return {};
+}
+
+Status lb_percentile(Call& call) {
+  const auto key = call.args.key();
+  const auto member = call.args.member();
+  const auto reading = read_key(call, key);
+  RANKD_TRY(reading);
+  const Standings standings(reading->board());
+  if (const ranking::Cursor entry = reading->board().ranked().find(member)) {
+    call.reply.real(100 * static_cast<double>(standings.worse(entry)) /
+                    static_cast<double>(standings.size()));
+  } else {
+    call.reply.null();
+  }
+  return {};
+}
+
+constexpr Command kStandingsCommands[] = {
+    {"lb.get", -3, kRead | kFast, kOneKey, lb_get, "key member " RANKD_ROW_OPTIONS,
+     "Gives a member's row, or nil.", 2},
+    {"lb.top", -3, kRead, kOneKey, lb_top,
+     "key count [OFFSET offset | AFTER score time member] [WITHTIES] [REV] " RANKD_ROW_OPTIONS,
+     "Gives rows from the top, or with REV from the bottom. The count may be a percentage."},
+    {"lb.around", -4, kRead, kOneKey, lb_around, "key member count " RANKD_ROW_OPTIONS,
+     "Gives a member's row and so many on each side. At an edge, the window slides.", 2},
+    {"lb.among", -3, kRead, kOneKey, lb_among, "key nummembers member [member ...] " RANKD_ROW_OPTIONS,
+     "Ranks members among themselves, with the board rank as each row's fifth element."},
+    {"lb.between", -4, kRead, kOneKey, lb_between, "key best worst [LIMIT offset count] " RANKD_ROW_OPTIONS,
+     "Gives the rows between two bounds, best first."},
+    {"lb.count", 4, kRead | kFast, kOneKey, lb_count, "key best worst",
+     "Counts the members between two bounds."},
+    {"lb.rankof", -3, kRead | kFast, kOneKey, lb_rankof, "key score [RANKS <STRICT | COMPETITION | DENSE>]",
+     "Gives the rank that a newcomer with that score would get now."},
+    {"lb.percentile", 3, kRead | kFast, kOneKey, lb_percentile, "key member",
+     "Gives the percentage of members that have a worse score.", 2},
+};
+
+}  // namespace
+
+Family standings_family() { return {"Leaderboards", "leaderboard", kStandingsCommands}; }
+
+}  // namespace rankd::commands
