@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "rankd/base/clock.h"
+#include "rankd/base/result.h"
+
+namespace rankd::rankctl {
+
+// The code of the Error for a reader that has gone, as `head` does. It needs no message.
+inline constexpr std::string_view kReaderGone = "PIPE";
+
+// Writes a result to standard output, and flushes it.
+Status print(std::string_view text);
+
+// Writes one line to standard error, made printable.
+void say(std::string_view message);
+
+// "1 row", "2 rows".
+std::string counted(size_t count, std::string_view noun);
+
+struct Screen {
+  size_t rows;
+  size_t columns;
+};
+
+// The size of standard output, if it is a terminal.
+std::optional<Screen> screen();
+
+// A line on standard error that says how far long work has come. It shows only on a terminal and
+// only after a moment, and is erased at the end.
+class Progress {
+ public:
+  // A `total` of 0 is unknown.
+  Progress(std::string activity, size_t total);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  // Cheap enough to call for every row.
+  void advance(size_t steps = 1);
+
+ private:
+  std::string activity_;
+  size_t total_;
+  size_t done_ = 0;
+  size_t next_look_ = 0;
+  Nanos next_draw_;
+  bool on_terminal_;
+  bool drawn_ = false;
+};
+
+}  // namespace rankd::rankctl

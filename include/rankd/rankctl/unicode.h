@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace rankd::rankctl {
+
+// Makes the C library read UTF-8, whatever the user's locale. Call it before anything below.
+void use_utf8();
+
+// How many bytes at the start of `text` are valid UTF-8.
+size_t utf8_prefix(std::string_view text);
+inline bool is_utf8(std::string_view text) { return utf8_prefix(text) == text.size(); }
+
+// Any bytes as text that a terminal only displays: control characters, direction overrides and
+// invalid bytes become `\x1b` or `\u202e`.
+std::string printable(std::string_view text);
+
+// The terminal columns that printable text takes.
+size_t display_width(std::string_view text);
+
+// Printable text cut to at most `width` columns, ending in an ellipsis if it was longer.
+std::string clip(std::string_view text, size_t width);
+
+std::string fold_case(std::string_view text);
+
+// Without the spaces, tabs, line ends and no-break spaces around it.
+std::string_view trim(std::string_view text);
+
+}  // namespace rankd::rankctl

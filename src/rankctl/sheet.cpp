@@ -1,0 +1,126 @@
+#include "rankd/rankctl/sheet.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "rankd/base/text.h"
+#include "rankd/rankctl/console.h"
+#include "rankd/rankctl/formats.h"
+#include "rankd/rankctl/numbers.h"
+#include "rankd/rankctl/unicode.h"
+
+namespace rankd::rankctl {
+namespace {
+
+// For each of a board's fields, the column that feeds it: the one of that name if all have one,
+// and otherwise the one in that position.
+Result<std::vector<size_t>> assign_columns(const std::vector<ScoreColumn>& columns, const Fields& fields) {
+  if (columns.size() != fields.size()) {
+    return fail("the file gives {}, but the board's fields are {}; name a column for each with --score",
+                counted(columns.size(), "score column"), fields_text(fields));
+  }
+  std::vector<size_t> sources;
+  for (const Field& field : fields) {
+    const auto namesake = std::find_if(columns.begin(), columns.end(), [&](const ScoreColumn& column) {
+      return equals_ignoring_case(column.name, field.name);
+    });
+    sources.push_back(namesake - columns.begin());
+  }
+  if (std::count(sources.begin(), sources.end(), columns.size()) > 0) {
+    std::iota(sources.begin(), sources.end(), 0);
+  }
+  for (size_t i = 0; i < fields.size(); ++i) {
+    const ScoreColumn& column = columns[sources[i]];
+    if (column.ascending && *column.ascending != fields[i].ascending) {
+      return fail("{} is to be {}, but the board's field is {}", column.label,
+                  *column.ascending ? "asc" : "desc", fields[i].text());
+    }
+  }
+  return sources;
+}
+
+// Rewrites the score cells as the server spells numbers.
+Status respell_scores(Sheet& sheet, std::optional<char> decimal_mark) {
+  NumberReader reader(decimal_mark, sheet.point_by_default);
+  for (size_t cell = 0; cell < sheet.scores.size(); ++cell) reader.observe(sheet.scores[cell]);
+  const size_t width = sheet.columns.size();
+  Strings numbers;
+  for (size_t cell = 0; cell < sheet.scores.size(); ++cell) {
+    const auto number = reader.read(sheet.scores[cell]);
+    if (!number.ok()) return sheet.problem(cell / width, sheet.columns[cell % width].label, number.error());
+    numbers.push_back(*number);
+  }
+  sheet.scores = std::move(numbers);
+  return {};
+}
+
+Result<Fields> narrowest_fields(const Sheet& sheet) {
+  Fields fields;
+  for (const ScoreColumn& column : sheet.columns) {
+    if (!column.places && sheet.lines.empty()) return fail("the file has no rows below its header");
+    TypeFinder type;
+    for (size_t row = 0; !column.places && row < sheet.lines.size(); ++row) {
+      const std::string_view number = sheet.scores[row * sheet.columns.size() + fields.size()];
+      if (type.admit(number)) continue;
+      return sheet.problem(
+          row, column.label,
+          fail("no type holds {} and the numbers above it exactly; --score {}:float rounds them",
+               quote(number), column.name));
+    }
+    fields.push_back({column.name, column.places.value_or(type.places()), column.ascending.value_or(false)});
+  }
+  RANKD_TRY(check_fields(fields));
+  return fields;
+}
+
+Status read_times(const Sheet& sheet, const SheetOptions& options, std::vector<Nanos>& times) {
+  TimeReader reader(options.time_unit, options.date_order);
+  for (size_t row = 0; row < sheet.times.size(); ++row) reader.observe(sheet.times[row]);
+  times.reserve(sheet.times.size());
+  for (size_t row = 0; row < sheet.times.size(); ++row) {
+    const auto time = reader.read(sheet.times[row]);
+    if (!time.ok()) return sheet.problem(row, sheet.time_label, time.error());
+    times.push_back(*time);
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Sheet> read_sheet(std::string_view text, const SheetOptions& options, const Fields& board_fields) {
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  const std::string_view content = trim(text);
+  const bool is_json = content.starts_with('{') && trim(content.substr(1)).starts_with('"');
+  if (!is_json) return read_csv(text, options, board_fields);
+  if (!(options.member + options.score + options.time + options.meta).empty() || options.delimiter) {
+    return fail("--member, --score, --time, --meta and --delimiter are for CSV, and this is JSON Lines");
+  }
+  return read_json_lines(text);
+}
+
+Result<Entries> take_entries(Sheet& sheet, const SheetOptions& options, const Fields& board_fields) {
+  RANKD_TRY(respell_scores(sheet, options.decimal_mark));
+  const auto fields = board_fields.empty() ? narrowest_fields(sheet) : Result<Fields>(board_fields);
+  RANKD_TRY(fields);
+  const auto sources = assign_columns(sheet.columns, *fields);
+  RANKD_TRY(sources);
+  std::vector<ScoreColumn> columns;
+  for (const size_t source : *sources) columns.push_back(sheet.columns[source]);
+  sheet.columns = std::move(columns);
+
+  Entries entries{.fields = *fields, .members = std::move(sheet.members), .metas = std::move(sheet.metas)};
+  const size_t width = fields->size();
+  entries.values.reserve(sheet.scores.size());
+  for (size_t row = 0; row < entries.size(); ++row) {
+    for (size_t i = 0; i < width; ++i) {
+      const auto value = entries.fields[i].parse(sheet.scores[row * width + (*sources)[i]]);
+      if (!value.ok()) return sheet.problem(row, sheet.columns[i].label, value.error());
+      entries.values.push_back(*value);
+    }
+  }
+  RANKD_TRY(read_times(sheet, options, entries.times));
+  return entries;
+}
+
+}  // namespace rankd::rankctl

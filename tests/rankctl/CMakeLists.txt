@@ -1,0 +1,1 @@
+rankd_test(rankctl rankd_rankctl GTest::gmock)

@@ -1,0 +1,145 @@
+#include <limits>
+#include <random>
+
+#include "helpers.h"
+#include "rankd/rankctl/field.h"
+#include "rankd/rankctl/numbers.h"
+#include "rankd/rankctl/times.h"
+
+namespace rankd::rankctl {
+namespace {
+
+using Cells = std::vector<std::string_view>;
+
+// The first of `cells` as it reads among them, or the error.
+std::string first_number(const Cells& cells, std::optional<char> mark = {}, bool point_by_default = true) {
+  NumberReader reader(mark, point_by_default);
+  for (const std::string_view cell : cells) reader.observe(cell);
+  const auto number = reader.read(cells[0]);
+  return number.ok() ? *number : number.error().message;
+}
+
+std::string first_time(const Cells& cells, std::optional<TimeUnit> unit = {},
+                       std::optional<DateOrder> order = {}) {
+  TimeReader reader(unit, order);
+  for (const std::string_view cell : cells) reader.observe(cell);
+  const auto time = reader.read(cells[0]);
+  return time.ok() ? iso_time(*time) : time.error().message;
+}
+
+std::string narrowest_type(const Cells& numbers) {
+  TypeFinder finder;
+  for (const std::string_view number : numbers) {
+    if (!finder.admit(number)) return "none";
+  }
+  return Field{"x", finder.places()}.text();
+}
+
+TEST(Numbers, ReadsLocalSpellings) {
+  const std::pair<std::string_view, std::string_view> cases[] = {{"12,5", "12.5"},
+                                                                 {"1.234,50", "1234.50"},
+                                                                 {"1,234.50", "1234.50"},
+                                                                 {"1,234,567", "1234567"},
+                                                                 {"0,125", "0.125"},
+                                                                 {"1234,567", "1234.567"},
+                                                                 {"12\u00a0000", "12000"},
+                                                                 {"1'000", "1000"},
+                                                                 {"−4", "-4"},
+                                                                 {"+7", "7"},
+                                                                 {"1,5E+3", "1.5E+3"},
+                                                                 {"12,34,567", "1234567"},
+                                                                 {"-Infinity", "-inf"}};
+  for (const auto& [cell, number] : cases) EXPECT_EQ(first_number({cell}), number);
+}
+
+TEST(Numbers, RefusesWhatIsNotOne) {
+  for (const std::string_view cell :
+       {"abc", "1,2,3", "1 2", "$5", "50%", "nan", "--1", "-", ".", "1e", "1:30", "1.2.3"}) {
+    EXPECT_THAT(first_number({cell}), HasSubstr("is not a number")) << cell;
+  }
+  EXPECT_THAT(first_number({""}), HasSubstr("missing"));
+}
+
+TEST(Numbers, AmbiguityIsSettledByTheFileOrTheUser) {
+  EXPECT_THAT(first_number({"1,234", "999"}), AllOf(HasSubstr("ambiguous"), HasSubstr("--decimal")));
+  EXPECT_EQ(first_number({"1,234", "2,5"}), "1.234");
+  EXPECT_EQ(first_number({"1,234", "2.5"}), "1234");
+  EXPECT_EQ(first_number({"1.234", "2,5"}), "1234");
+  EXPECT_THAT(first_number({"1.234", "2,5", "2.5"}), HasSubstr("ambiguous"));
+  EXPECT_EQ(first_number({"1.234"}), "1.234");
+  EXPECT_THAT(first_number({"1.234"}, {}, false), HasSubstr("ambiguous"));
+  EXPECT_EQ(first_number({"1,234"}, ','), "1.234");
+  EXPECT_THAT(first_number({"1,5"}, '.'), HasSubstr("decimal point"));
+}
+
+TEST(Types, AreTheNarrowestThatAreExact) {
+  EXPECT_EQ(narrowest_type({"1", "-5", "100.0", "1e17", "9223372036854775807"}), "x:int:desc");
+  EXPECT_EQ(narrowest_type({"1", "12.50"}), "x:dec1:desc");
+  EXPECT_EQ(narrowest_type({"9007199254740993", "0.25"}), "x:dec2:desc");
+  EXPECT_EQ(narrowest_type({"0.000000001"}), "x:dec9:desc");
+  EXPECT_EQ(narrowest_type({"0.0000000001"}), "x:float:desc");
+  EXPECT_EQ(narrowest_type({"0.10000000000000001", "0.30000000000000004", "inf", "1e300"}), "x:float:desc");
+  EXPECT_EQ(narrowest_type({"1e18", "0.5"}), "x:float:desc");
+  EXPECT_EQ(narrowest_type({"9223372036854775807", "0.5"}), "none");
+  EXPECT_EQ(narrowest_type({"123456789012345678901"}), "none");
+}
+
+TEST(Fields, FloatValuesKeepTheirOrderAndText) {
+  const Field field{"x"};
+  Value previous = std::numeric_limits<Value>::min();
+  for (const std::string_view number : {"-inf", "-2.5", "-1e-300", "0", "0.1", "7", "1e+300", "inf"}) {
+    const Value value = *field.parse(number);
+    EXPECT_GT(value, previous);
+    EXPECT_EQ(score_text({field}, std::span(&value, 1)), number);
+    previous = value;
+  }
+  EXPECT_EQ(*field.parse("-0"), 0);
+  EXPECT_FALSE(field.add(*field.parse("inf"), *field.parse("-inf")));
+}
+
+TEST(Times, ReadsEverySpellingOfOneInstant) {
+  for (const std::string_view cell :
+       {"2025-03-13T17:20:15Z", "2025-03-13 17:20:15", "2025-03-13t19:20:15+02:00",
+        "2025-03-13 12:20:15 -0500", "2025-03-13 22:50:15+05:30", "2025-03-13 18:20:15+01",
+        "20250313T172015Z", "2025/3/13 17:20:15 UTC", "13.03.2025 17:20:15", "3/13/2025 5:20:15 PM",
+        "1741886415", "1741886415000", "1741886415000000", "1741886415000000000", "1741886415.0",
+        " 2025-03-13 17:20:15,000 "}) {
+    EXPECT_EQ(first_time({cell}), "2025-03-13T17:20:15.000000000Z") << cell;
+  }
+  EXPECT_EQ(first_time({"2024-02-29"}), "2024-02-29T00:00:00.000000000Z");
+  EXPECT_EQ(first_time({"2024-02-29 12:05 am"}), "2024-02-29T00:05:00.000000000Z");
+  EXPECT_EQ(first_time({"1741886415807.25"}), "2025-03-13T17:20:15.807250000Z");
+}
+
+TEST(Times, AmbiguityIsSettledByTheColumnOrTheUser) {
+  EXPECT_THAT(first_time({"03/04/2026"}), AllOf(HasSubstr("ambiguous"), HasSubstr("--date-order")));
+  EXPECT_THAT(first_time({"03/04/2026", "13/04/2026"}), HasSubstr("2026-04-03"));
+  EXPECT_THAT(first_time({"03/04/2026", "04/13/2026"}), HasSubstr("2026-03-04"));
+  EXPECT_THAT(first_time({"03/04/2026", "04/13/2026", "13/04/2026"}), HasSubstr("both orders"));
+  EXPECT_THAT(first_time({"03/04/2026"}, {}, DateOrder::kDayFirst), HasSubstr("2026-04-03"));
+  EXPECT_THAT(first_time({"45123"}), HasSubstr("--time-unit"));
+  EXPECT_EQ(first_time({"1500"}, TimeUnit::kMilliseconds), "1970-01-01T00:00:01.500000000Z");
+  EXPECT_EQ(first_time({"60", "1741886415"}), "1970-01-01T00:01:00.000000000Z");
+}
+
+TEST(Times, RefusesWhatIsNotOne) {
+  EXPECT_THAT(first_time({"2025-02-29"}), HasSubstr("not a day"));
+  EXPECT_THAT(first_time({"1500-01-01"}), HasSubstr("1678"));
+  for (const std::string_view cell :
+       {"yesterday", "2025-03-13 25:00", "2025-03-13 10:00 EST", "3/4/26", "10:15"}) {
+    EXPECT_THAT(first_time({cell}), HasSubstr("neither")) << cell;
+  }
+}
+
+TEST(Times, EveryInstantSurvivesItsText) {
+  std::mt19937_64 random(1);
+  std::vector<Nanos> times{0, -1, std::numeric_limits<Nanos>::min(), std::numeric_limits<Nanos>::max()};
+  while (times.size() < 1000) times.push_back(static_cast<Nanos>(random()));
+  for (const Nanos time : times) {
+    ASSERT_EQ(*TimeReader({}, {}).read(iso_time(time)), time);
+    ASSERT_EQ(*parse_exact_time(exact_time(time)), time);
+  }
+}
+
+}  // namespace
+}  // namespace rankd::rankctl
