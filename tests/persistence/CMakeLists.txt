@@ -1,0 +1,1 @@
+rankd_test(persistence rankd_harness)
