@@ -1,0 +1,132 @@
+"""rankctl migrate, from a real Redis to a real rankd."""
+
+import signal
+import subprocess
+import threading
+
+import harness
+from rankctl_case import RankctlCase
+
+WHEN = 1740979215807
+
+
+class Migrate(RankctlCase):
+    config = "board lap:* FIELDS ms:int:asc\nboard *:top MODE BEST CAP 2\n"
+
+    def setUp(self):
+        super().setUp()
+        port = harness.free_port()
+        self.origin = self.start(["redis-server", "--bind", harness.HOST, "--port", port, "--save", ""], port)
+        self.redis = self.connect(self.origin)
+        self.url = f"redis://{harness.HOST}:{port}"
+
+    def migrate(self, *options, **expectations):
+        return self.rankctl("migrate", "--from", self.url, *options, **expectations)
+
+    def test_order_scores_and_expiry_are_kept(self):
+        self.redis.zadd("big", {f"p{number}": number % 7 / 10 for number in range(12000)})
+        self.redis.zadd("odd", {"": float("-inf"), "a": float("inf"), "b": 1e-300, "c": 2.0**60})
+        self.redis.expire("odd", 1000)
+        self.redis.set("text", "x")
+        self.assertIn("would copy 2 sorted sets", self.migrate("--dry-run").stdout)
+        self.assertEqual(self.db.dbsize(), 0)
+
+        self.assertIn("2 sorted sets with 12004 members; skipped 1 key", self.migrate().stdout)
+        self.assertEqual(sorted(self.db.keys()), ["big", "odd"])
+        for key in "big", "odd":
+            self.assertEqual(self.db.zrevrange(key, 0, -1, True), self.redis.zrevrange(key, 0, -1, True))
+        self.assertEqual(self.db.ttl("big"), -1)
+        self.assertIn(self.db.ttl("odd"), range(900, 1001))
+        self.assertEqual(self.info("odd")["declared"], 0)
+        self.db.zadd("odd", {"newcomer": float("inf")})
+        self.assertEqual(self.db.zrevrange("odd", 0, 1), ["a", "newcomer"])
+
+    def test_many_small_sets(self):
+        pipeline = self.redis.pipeline()
+        for number in range(1200):
+            pipeline.zadd(f"s{number}", {"a": number})
+        pipeline.zadd("other", {"a": 1}).execute()
+        self.migrate("--match", "s*")
+        self.assertEqual((self.db.dbsize(), self.db.zscore("s1199", "a")), (1200, 1199))
+
+    def test_nothing_is_replaced_unasked(self):
+        self.redis.zadd("taken", {"theirs": 1})
+        self.redis.zadd("free", {"theirs": 1})
+        self.db.zadd("taken", {"ours": 1})
+        self.assertIn("--replace", self.migrate(status=1).stderr)
+        self.assertEqual((self.scores("taken"), self.scores("free")), ([("ours", "1")], [("theirs", "1")]))
+        self.migrate("--replace")
+        self.assertEqual(self.scores("taken"), [("theirs", "1")])
+
+    def test_templates_of_the_final_name_apply(self):
+        for key in "lap:1", "game:top":
+            self.redis.zadd(key, {"a": 1, "b": 2, "c": 3})
+        self.redis.zadd("lap:bad", {"a": 1, "b": 2.5})
+        self.assertRegex(self.migrate(status=1).stderr, "'lap:bad' is not copied.*2.5")
+        self.assertEqual(sorted(self.db.keys()), ["game:top", "lap:1"])
+        self.assertEqual(self.scores("lap:1"), [("a", "1"), ("b", "2"), ("c", "3")])
+        self.assertEqual(self.scores("game:top"), [("c", "3"), ("b", "2")])
+        self.assertEqual(self.info("game:top")["mode"], "best")
+
+    def test_packed_scores(self):
+        entries = [("ann", 110, WHEN - 1), ("bo", 110, WHEN), ("cy", 7, WHEN - 5)]
+        self.redis.zadd("level", {name: n * 10**13 + (9999999999999 - t) for name, n, t in entries})
+        self.redis.zadd("volume", {name: n + (1 - t / 10**13) for name, n, t in entries})
+        for key, places, time_max in (("level", "level=1e13,time=1", 9999999999999),
+                                      ("volume", "volume=1,time=1e-13", "1e13")):
+            result = self.migrate("--match", key, "--places", places, "--time-max", time_max)
+            self.assertEqual(result.stderr, "")
+            self.assertEqual([(name, int(n), t) for _, name, n, t in self.rows(key)], entries)
+            self.assertEqual(self.info(key)["fields"], f"{key}:int:desc")
+
+    def test_lost_places_are_counted(self):
+        self.redis.zadd("b", {"a": 900.8, "b": 1e16, "c": 1.8})
+        result = self.migrate("--places", "volume=1,time=1e-13", "--time-max", "1e13")
+        self.assertIn("2 scores are too large", result.stderr)
+        self.assertEqual(self.scores("b"), [("b", str(10**16)), ("a", "900"), ("c", "1")])
+
+    def test_a_refused_copy_leaves_the_old_board(self):
+        self.db.zadd("b", {"ours": 1})
+        self.redis.zadd("b", {f"p{number}": number for number in range(3000)} | {"x" * 70000: 1})
+        self.migrate("--replace", status=1)
+        self.assertEqual((self.db.keys(), self.scores("b")), (["b"], [("ours", "1")]))
+
+    def test_an_interrupt_leaves_no_part_of_a_board(self):
+        self.redis.zadd("b", {f"p{number}": number for number in range(50000)})
+        command = self.command("migrate", "--from", self.url)
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            harness.wait_until(self.db.dbsize, "the first write")
+            process.send_signal(signal.SIGTERM)
+        self.assertIn({key: self.db.zcard(key) for key in self.db.keys()}, [{}, {"b": 50000}])
+
+    def test_a_moving_source_loses_nobody(self):
+        self.redis.zadd("b", {f"p{number}": number for number in range(5000)})
+        done = threading.Event()
+
+        def lift_the_last():
+            while not done.is_set():
+                self.redis.zincrby("b", 5000, self.redis.zrange("b", 0, 0)[0])
+
+        writer = threading.Thread(target=lift_the_last)
+        writer.start()
+        try:
+            self.migrate()
+        finally:
+            done.set()
+            writer.join()
+        self.assertEqual(self.db.zcard("b"), 5000)
+
+    def test_a_reader_account_is_enough_and_its_password_stays_secret(self):
+        self.connect(self.origin, db=2).zadd("b", {"a": 1})
+        self.redis.execute_command("ACL", "SETUSER", "reader", "on", ">p@ss", "~*", "+@read", "+select")
+        address = f"{harness.HOST}:{self.origin.port}/2"
+        self.rankctl("migrate", "--from", f"redis://reader:p%40ss@{address}")
+        self.rankctl("--db", 1, "migrate", "--from", f"redis://reader:@{address}", RANKD_FROM_PASSWORD="p@ss")
+        self.assertEqual([self.connect(self.server, db=db).zscore("b", "a") for db in (0, 1)], [1, 1])
+        wrong = f"redis://reader:barley@{address}"
+        self.assertNotIn("barley", self.rankctl("migrate", "--from", wrong, status=1).stderr)
+        self.assertNotIn("barley", self.rankctl("migrate", "--from", self.url, wrong, status=2).stderr)
+
+    def test_the_source_is_never_the_destination(self):
+        url = f"redis://{harness.HOST}:{self.server.port}"
+        self.assertIn("both", self.rankctl("migrate", "--from", url, "--replace", status=1).stderr)
