@@ -30,7 +30,7 @@ constexpr InfoMetric kInfoMetrics[] = {
     {"memory_max_bytes", "Memory", "maxmemory", "The maxmemory setting; 0 is no limit."},
     {"log_enabled", "Persistence", "aof_enabled", "Whether changes are logged."},
     {"log_ok", "Persistence", "aof_last_write_status", "Whether the log can be written.", "ok"},
-    {"log_size_bytes", "Persistence", "aof_current_size", "The size of the log."},
+    {"stored_bytes", "Persistence", "aof_current_size", "The size of the snapshot and the log since."},
     {"snapshot_in_progress", "Persistence", "rdb_bgsave_in_progress", "Whether one is being written."},
     {"snapshot_ok", "Persistence", "rdb_last_bgsave_status", "Whether the last one succeeded.", "ok"},
     {"snapshot_timestamp_seconds", "Persistence", "rdb_last_save_time", "What LASTSAVE answers."},

@@ -51,7 +51,7 @@ class MetricsTest(harness.TestCase):
     def test_log_and_snapshot_state(self):
         before = harness.scrape(self.port)
         self.client.zadd("game", {"a": 1})
-        self.assertGreater(harness.scrape(self.port)["rankd_log_size_bytes"], before["rankd_log_size_bytes"])
+        self.assertGreater(harness.scrape(self.port)["rankd_stored_bytes"], before["rankd_stored_bytes"])
         self.client.save()
         after = harness.scrape(self.port)
         self.assertEqual(after["rankd_snapshot_timestamp_seconds"], self.client.lastsave().timestamp())

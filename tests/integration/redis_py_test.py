@@ -75,7 +75,7 @@ class RedisPyTest(harness.TestCase):
     def test_replies_that_redis_py_parses(self):
         self.client.config_set("slowlog-log-slower-than", 0)
         self.client.zadd("game", {"a": 1})
-        self.assertEqual(self.client.slowlog_get(1)[0]["command"], "ZADD game 1 a")
+        self.assertEqual(self.client.slowlog_get(1)[0]["command"], b"ZADD game 1 a")
         self.assertEqual(self.client.command()["zadd"]["first_key_pos"], 1)
         self.assertEqual(self.client.config_get("appendonly"), {"appendonly": "yes"})
         self.assertEqual(self.client.client_info()["id"], self.client.client_id())
