@@ -64,6 +64,7 @@ endfunction()
 
 rankd_add_directories(src)
 add_subdirectory(bench/load)
+add_subdirectory(packaging)
 if(RANKD_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)

@@ -1,0 +1,55 @@
+# rankd as a sidecar (Kubernetes 1.29 or later): it starts before the application and stops after it.
+# The application reaches it on localhost. With no password set, other pods are refused.
+apiVersion: v1
+kind: Pod
+metadata:
+  name: game
+  annotations:
+    prometheus.io/scrape: "true"
+    prometheus.io/port: "9121"
+spec:
+  securityContext:
+    fsGroup: 10001
+  initContainers:
+    - name: rankd
+      image: rankd:0.1.0  # built from the Dockerfile, and pushed to where your cluster pulls from
+      restartPolicy: Always
+      # maxmemory leaves room under the limit for a background snapshot.
+      args: ["--metrics-port", "9121", "--maxmemory", "512mb"]
+      resources:
+        requests: {cpu: 250m, memory: 1280Mi}
+        limits: {memory: 1280Mi}
+      ports:
+        - {name: metrics, containerPort: 9121}
+      startupProbe:
+        httpGet: {path: /healthz, port: 9121}
+        periodSeconds: 1
+        failureThreshold: 300
+      livenessProbe:
+        httpGet: {path: /healthz, port: 9121}
+        timeoutSeconds: 5
+      securityContext:
+        runAsNonRoot: true
+        allowPrivilegeEscalation: false
+        readOnlyRootFilesystem: true
+        capabilities: {drop: [ALL]}
+      volumeMounts:
+        - {name: rankd-data, mountPath: /data}
+  containers:
+    # Put your application here. This stand-in asks for the top ten once a minute.
+    - name: app
+      image: redis:8
+      command: ["redis-cli", "-r", "-1", "-i", "60", "LB.TOP", "game", "10"]
+  volumes:
+    - name: rankd-data
+      persistentVolumeClaim:
+        claimName: rankd-data
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: rankd-data
+spec:
+  accessModes: [ReadWriteOnce]
+  resources:
+    requests: {storage: 4Gi}
