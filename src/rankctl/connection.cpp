@@ -45,7 +45,7 @@ Result<Connection> Connection::open(const Endpoint& endpoint) {
 }
 
 Status Connection::log_in() {
-  if (endpoint_.password.empty()) return {};
+  if (endpoint_.password.empty() && endpoint_.user.empty()) return {};
   Words command{"AUTH", endpoint_.password};
   if (!endpoint_.user.empty()) command.insert(command.begin() + 1, endpoint_.user);
   bool refused = false;

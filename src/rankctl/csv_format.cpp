@@ -73,8 +73,8 @@ Result<Sheet> read_csv(std::string_view text, const SheetOptions& options, const
               .meta_label = layout->meta ? layout->label(*layout->meta) : "",
               .columns = layout->columns,
               .ties = layout->ties,
-              // Semicolons come from the countries that write a thousand as 1.000.
-              .point_by_default = layout->is_export() || layout->delimiter != ';'};
+              // Semicolons come from the countries that have decimal commas.
+              .usual_mark = layout->delimiter == ';' && !layout->is_export() ? ',' : '.'};
   Progress progress("Reading", text.size());
   CsvReader reader(text, layout->delimiter);
   for (Record record;;) {

@@ -23,7 +23,7 @@ Result<std::string> read_file(const std::string& path) {
   FILE* const file = path == "-" ? stdin : opened.get();
   struct stat facts {};
   if (file == nullptr || fstat(fileno(file), &facts) != 0) return Error{std::strerror(errno)};
-  const Error too_large = fail("it is over {} GiB; import it in parts", kMaxFileBytes >> 30);
+  Error too_large = fail("it is over {} GiB; import it in parts", kMaxFileBytes >> 30);
   if (static_cast<size_t>(facts.st_size) > kMaxFileBytes) return too_large;
 
   std::string text;
@@ -66,6 +66,23 @@ Status read_rows(ImportPlan& plan, const ImportOptions& options) {
   plan.sheet.scores = plan.sheet.times = Strings();
   plan.first_rows = first_occurrences(plan.entries.members);
   return {};
+}
+
+// Members are imported as they are written. These two kinds are seldom what their writer meant.
+void warn_of_odd_members(const ImportPlan& plan) {
+  const Strings& members = plan.entries.members;
+  if (plan.sheet.ties || members.empty()) return;
+  for (size_t row = 0; row < members.size(); ++row) {
+    if (members[row].find("\u00a0") == std::string_view::npos) continue;
+    say(fmt::format("warning: line {}: {} has a no-break space, so it differs from the name with a plain one",
+                    plan.sheet.lines[row], quote(members[row])));
+    break;
+  }
+  const std::string last = to_lower(members[members.size() - 1]);
+  if (last == "total" || last == "totals" || last == "grand total" || last == "sum") {
+    say(fmt::format("warning: line {} looks like a row of totals, and is taken as a member",
+                    plan.sheet.lines.back()));
+  }
 }
 
 // Sends the rows in order, and stops soon after the server refuses one.
@@ -181,6 +198,7 @@ Status run_import(const Endpoint& endpoint, const ImportOptions& options) {
   if (!needs_board(*board) && ties != board->ties) {
     say(fmt::format("the board has TIES {}, so equal scores may not rank as in the file", board->ties));
   }
+  warn_of_odd_members(plan);
   if (board->cap > 0) say(fmt::format("the board keeps only its best {}", counted(board->cap, "member")));
   if (!options.dry_run) {
     if (needs_board(*board)) {

@@ -22,7 +22,8 @@ std::string title_key(std::string_view title) {
   return key;
 }
 
-// Tries one record as the header. `sample` is the record after it.
+// Tries one record as the header. `sample` is the record after it, from which columns that nobody has
+// named are guessed.
 class HeaderMatcher {
  public:
   HeaderMatcher(const Record& header, const Record& sample, const SheetOptions& options)
@@ -58,7 +59,7 @@ class HeaderMatcher {
 
   std::vector<size_t> titled(std::string_view title) const {
     const std::string key = title_key(title);
-    const auto columns = columns_where([&](size_t column) { return keys_[column] == key; });
+    auto columns = columns_where([&](size_t column) { return keys_[column] == key; });
     if (!columns.empty()) return columns;
     return columns_where(
         [&](size_t column) { return typed_[column] && title_key(typed_[column]->name) == key; });
@@ -70,7 +71,7 @@ class HeaderMatcher {
       const std::string& key = keys_[column];
       const bool rank = key == "rank" || key == "position" || key == "pos" || key == "place" || key == "#";
       const bool chosen = column == layout_.time || column == layout_.meta || column == member_;
-      return !rank && !chosen && !is_number(key) && is_number(sample_.cell(column)) == numeric;
+      return !rank && !chosen && is_number(sample_.cell(column)) == numeric;
     });
   }
 
@@ -216,11 +217,15 @@ Result<Layout> find_layout(std::string_view text, const SheetOptions& options, c
   for (const char delimiter : options.delimiter ? std::string(1, *options.delimiter) : ",;\t|") {
     const auto [records, error] = read_opening(text, delimiter);
     if (error && records.empty() && most_filled == 0) complaint = *error;
+    ptrdiff_t most_above = 0;
     for (size_t i = 0; i < records.size() && (!found || records[i].line < found->header.line); ++i) {
-      const Record sample = i + 1 < records.size() ? records[i + 1] : Record{};
-      auto layout = HeaderMatcher(records[i], sample, options).match(board_fields);
       const auto& cells = records[i].cells;
       const ptrdiff_t filled = std::ssize(cells) - std::count(cells.begin(), cells.end(), "");
+      // A guess could take a row of data for the header, and lose the rows above it.
+      const bool like_data = filled < most_above || std::any_of(cells.begin(), cells.end(), is_number);
+      most_above = std::max(most_above, filled);
+      const Record sample = i + 1 < records.size() && !like_data ? records[i + 1] : Record{};
+      auto layout = HeaderMatcher(records[i], sample, options).match(board_fields);
       if (layout.ok()) {
         layout->delimiter = delimiter;
         found = std::move(*layout);

@@ -88,7 +88,9 @@ Result<std::string> NumberReader::read(std::string_view cell) const {
   if (!with_point) return *with_comma;
   if (!with_comma || with_point == with_comma) return *with_point;
   if (saw_point_ != saw_comma_) return saw_point_ ? *with_point : *with_comma;
-  if (point_by_default_ && !saw_comma_ && cell.find(',') == std::string_view::npos) return *with_point;
+  if (!saw_point_ && cell.find(usual_mark_) != std::string_view::npos) {
+    return usual_mark_ == '.' ? *with_point : *with_comma;
+  }
   return fail("{} is ambiguous: it is {} with --decimal point, and {} with --decimal comma", quote(cell),
               *with_point, *with_comma);
 }

@@ -41,7 +41,7 @@ Result<std::vector<size_t>> assign_columns(const std::vector<ScoreColumn>& colum
 
 // Rewrites the score cells as the server spells numbers.
 Status respell_scores(Sheet& sheet, std::optional<char> decimal_mark) {
-  NumberReader reader(decimal_mark, sheet.point_by_default);
+  NumberReader reader(decimal_mark, sheet.usual_mark);
   for (size_t cell = 0; cell < sheet.scores.size(); ++cell) reader.observe(sheet.scores[cell]);
   const size_t width = sheet.columns.size();
   Strings numbers;

@@ -63,9 +63,11 @@ struct WrittenTime {
   int month = 0;
   int day = 0;
   bool year_last = false;
+  bool dotted = false;       // nobody puts the month first in 03.04.2026
   Nanos since_midnight = 0;  // in UTC, so it may fall outside the day
 
   std::optional<DateOrder> evident_order() const {
+    if (year_last && dotted) return DateOrder::kDayFirst;
     if (!year_last || (month > 12) == (day > 12)) return std::nullopt;
     return month > 12 ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
   }
@@ -111,7 +113,7 @@ std::optional<WrittenTime> scan_time(std::string_view text) {
     scanner.require(compact || scanner.take("-") || scanner.take("/") || scanner.take("."));
     return scanner.number(min_digits, max_digits);
   };
-  WrittenTime time{.year_last = scanner.digits_ahead() <= 2};
+  WrittenTime time{.year_last = scanner.digits_ahead() <= 2, .dotted = text.find('.') <= 2};
   if (!time.year_last) time.year = scanner.number(4, 4);
   time.month = time.year_last ? scanner.number(1, 2) : next_part(1, 2);
   time.day = next_part(1, 2);
@@ -205,8 +207,10 @@ Result<Nanos> TimeReader::read_unix(std::string_view cell) const {
   auto unit = unit_ ? unit_ : only_one(units_seen_);
   if (!unit) unit = evident_unit(cell);
   if (!unit) {
-    return fail("{} is ambiguous as a Unix time; give --time-unit s, ms, us or ns, or write it as 2026-03-04",
-                quote(cell));
+    return fail(
+        "{} is ambiguous: if it is a Unix time, give --time-unit s, ms, us or ns; if it is a year or a "
+        "spreadsheet's day number, write it as a date such as 2026-03-04",
+        quote(cell));
   }
   const auto time = parse_scaled(cell, static_cast<int>(*unit));
   if (!time || time->fit == Scaled::kTooLow || time->fit == Scaled::kTooHigh) return outside_years(cell);

@@ -41,6 +41,11 @@ class Import(RankctlCase):
         self.rankctl("import", "lap:1", "-", stdin="driver,result\nann,61\nbo,60\nann,59\nbo,70\n")
         self.assertEqual(self.scores("lap:1"), [("ann", "59"), ("bo", "60")])
 
+    def test_odd_members_are_kept_with_a_warning(self):
+        result = self.rankctl("import", "b", "-", stdin="name,n\nde\u00a0Jong,1\nTotal,1\n")
+        self.assertRegex(result.stderr, "line 2.*no-break space.*\n.*line 3.*totals")
+        self.assertEqual(self.db.zrevrange("b", 0, -1), ["de\u00a0Jong", "Total"])
+
     def test_a_dry_run_writes_nothing(self):
         self.assertIn("1 row", self.rankctl("import", "b", "-", "--dry-run", stdin="name,n\na,1\n").stdout)
         self.assertEqual(self.db.dbsize(), 0)

@@ -12,8 +12,8 @@ namespace {
 using Cells = std::vector<std::string_view>;
 
 // The first of `cells` as it reads among them, or the error.
-std::string first_number(const Cells& cells, std::optional<char> mark = {}, bool point_by_default = true) {
-  NumberReader reader(mark, point_by_default);
+std::string first_number(const Cells& cells, std::optional<char> mark = {}, char usual_mark = '.') {
+  NumberReader reader(mark, usual_mark);
   for (const std::string_view cell : cells) reader.observe(cell);
   const auto number = reader.read(cells[0]);
   return number.ok() ? *number : number.error().message;
@@ -67,7 +67,8 @@ TEST(Numbers, AmbiguityIsSettledByTheFileOrTheUser) {
   EXPECT_EQ(first_number({"1.234", "2,5"}), "1234");
   EXPECT_THAT(first_number({"1.234", "2,5", "2.5"}), HasSubstr("ambiguous"));
   EXPECT_EQ(first_number({"1.234"}), "1.234");
-  EXPECT_THAT(first_number({"1.234"}, {}, false), HasSubstr("ambiguous"));
+  EXPECT_THAT(first_number({"1.234"}, {}, ','), HasSubstr("ambiguous"));
+  EXPECT_EQ(first_number({"1,234"}, {}, ','), "1.234");
   EXPECT_EQ(first_number({"1,234"}, ','), "1.234");
   EXPECT_THAT(first_number({"1,5"}, '.'), HasSubstr("decimal point"));
 }
@@ -117,6 +118,7 @@ TEST(Times, AmbiguityIsSettledByTheColumnOrTheUser) {
   EXPECT_THAT(first_time({"03/04/2026", "04/13/2026"}), HasSubstr("2026-03-04"));
   EXPECT_THAT(first_time({"03/04/2026", "04/13/2026", "13/04/2026"}), HasSubstr("both orders"));
   EXPECT_THAT(first_time({"03/04/2026"}, {}, DateOrder::kDayFirst), HasSubstr("2026-04-03"));
+  EXPECT_THAT(first_time({"03.04.2026"}), HasSubstr("2026-04-03"));
   EXPECT_THAT(first_time({"45123"}), HasSubstr("--time-unit"));
   EXPECT_EQ(first_time({"1500"}, TimeUnit::kMilliseconds), "1970-01-01T00:00:01.500000000Z");
   EXPECT_EQ(first_time({"60", "1741886415"}), "1970-01-01T00:01:00.000000000Z");

@@ -60,6 +60,11 @@ TEST_F(Sheets, ColumnsAreFoundWhenOnlyOneChoiceMakesSense) {
   EXPECT_EQ(imported("name:a\nx:1\n", {.delimiter = ':'}), "a:int:desc x=1");
 }
 
+TEST_F(Sheets, ARowOfDataIsNeverTakenForTheHeader) {
+  EXPECT_THAT(imported("name,a,b\nw,1,2\nx,n/a,2\ny,1,2\n"), HasSubstr("--score"));
+  EXPECT_THAT(imported("name,a,b\nw,1,2\nx,n/a,\ny,1,2\n"), HasSubstr("--score"));
+}
+
 TEST_F(Sheets, ColumnsFeedABoardByNameOrElseByPosition) {
   const std::string_view text = "name,a,b\nx,1,2\n";
   EXPECT_EQ(imported(text, {.score = "a,b"}, "b:int:desc,a:dec1:asc"), "b:int:desc,a:dec1:asc x=2#1.0");

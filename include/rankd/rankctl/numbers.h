@@ -14,10 +14,10 @@ namespace rankd::rankctl {
 // `observe` all of them before reading any.
 class NumberReader {
  public:
-  // `decimal_mark` is the user's word. With `point_by_default`, a `1.234` that nothing else settles
-  // is a decimal.
-  NumberReader(std::optional<char> decimal_mark, bool point_by_default)
-      : decimal_mark_(decimal_mark), point_by_default_(point_by_default) {}
+  // `decimal_mark` is the user's word. `usual_mark` is the one that such a file is expected to have: it
+  // settles a number that has that mark, unless another number speaks against it.
+  NumberReader(std::optional<char> decimal_mark, char usual_mark)
+      : decimal_mark_(decimal_mark), usual_mark_(usual_mark) {}
 
   void observe(std::string_view cell);
   // The number as the server spells it.
@@ -25,7 +25,7 @@ class NumberReader {
 
  private:
   std::optional<char> decimal_mark_;
-  bool point_by_default_;
+  char usual_mark_;
   bool saw_point_ = false;
   bool saw_comma_ = false;
 };

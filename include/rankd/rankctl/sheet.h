@@ -37,7 +37,7 @@ struct Sheet {
   std::string meta_label;
   std::vector<ScoreColumn> columns;
   std::optional<std::string> ties;  // an export states them
-  bool point_by_default = true;     // see NumberReader
+  char usual_mark = '.';            // see NumberReader
 
   std::vector<uint32_t> lines;
   Strings members;
