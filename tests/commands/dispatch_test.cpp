@@ -110,6 +110,9 @@ struct FakeDisk : commands::Extension {
     units += unit.empty() ? 0 : 1;
     return working;
   }
+  bool shows_uncommitted(int /*db*/, const commands::Invocation& invocation) override {
+    return invocation.request[1] == "k";
+  }
   Status prepare_shutdown(const commands::ShutdownOptions& /*options*/) override { return admit_write(); }
 
   bool full = false;
@@ -147,6 +150,7 @@ TEST_F(Extended, HoldsRepliesThatShowUncommittedData) {
   disk_.working = false;
   EXPECT_EQ(run("ZADD k 1 a"), "");
   EXPECT_EQ(reader.run("PING"), "PONG");
+  EXPECT_EQ(reader.run("ZSCORE other a"), "nil");
   EXPECT_EQ(reader.run("ZSCORE k a"), "");
   disk_.working = true;
   EXPECT_EQ(client().read(), "1");

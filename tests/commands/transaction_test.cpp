@@ -115,5 +115,32 @@ TEST_F(Commands, LimitsWhatPilesUpBehindABlockedPop) {
   EXPECT_TRUE(client().closed());
 }
 
+TEST_F(Commands, ParksCommandsWhileALargeViewIsBuiltAndServesOthers) {
+  std::vector<std::string> add = {"ZADD", "source"};
+  for (int i = 0; i < 20'000; ++i) add.insert(add.end(), {std::to_string(i), std::to_string(i)});
+  run(add);
+  Client reader = connect();
+  Client transacting = connect();
+  transacting.send("MULTI\nZADD other 1 a\nZCARD view\n");
+
+  // No round ends between these, so no background work is done.
+  engine().receive(client().session(), "LB.VIEW view 1 source\n");
+  engine().receive(reader.session(), "ZCARD view\nPING\n");
+  engine().end_input(reader.session());
+  engine().receive(transacting.session(), "EXEC\n");
+  engine().receive(client().session(), "EXISTS other\n");
+  EXPECT_EQ(engine().waiting().size(), 2U);
+
+  EXPECT_EQ(client().read(), "OK 0");
+  EXPECT_EQ(reader.read(), "20000 PONG");
+  EXPECT_EQ(transacting.read(), "[1 20000]");
+}
+
+TEST_F(Commands, RefusesAReplyThatCannotFitBeforeMakingIt) {
+  run("ZADD k 1 a");
+  EXPECT_TRUE(run("ZRANDMEMBER k -1000000000000").starts_with("ERR the reply would be larger"));
+  EXPECT_EQ(run("PING"), "PONG");
+}
+
 }  // namespace
 }  // namespace rankd::test
