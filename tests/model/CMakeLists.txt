@@ -1,0 +1,1 @@
+rankd_test(model rankd_harness rankd_calendar)
