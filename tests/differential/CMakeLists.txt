@@ -1,0 +1,1 @@
+rankd_test(differential rankd_harness rankd_process)

@@ -1,0 +1,139 @@
+// With `default-ties member`, rankd's sorted sets are Redis's, reply for reply. The peer is
+// $RANKD_REDIS_SERVER, or else the redis-server on the PATH. Against one older than 8, the words of
+// errors are not compared.
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "generator.h"
+#include "rankd/base/number.h"
+#include "rankd/base/text.h"
+#include "support/harness.h"
+#include "support/process.h"
+#include "support/reply.h"
+#include "support/seeds.h"
+
+namespace rankd::differential {
+namespace {
+
+using test::Reply;
+
+std::string redis_program() {
+  const char* chosen = std::getenv("RANKD_REDIS_SERVER");
+  return chosen != nullptr && *chosen != '\0' ? chosen : "redis-server";
+}
+
+// Debian's hiredis does not read RESP3.
+Reply read_reply(const test::Connection& connection) {
+  std::string bytes;
+  while (true) {
+    char block[65536];
+    const ssize_t count = read(connection.descriptor(), block, sizeof block);
+    if (count <= 0) throw std::runtime_error("Redis did not answer");
+    bytes.append(block, count);
+    std::string_view rest = bytes;
+    if (std::optional<Reply> reply = Reply::take(rest)) return std::move(*reply);
+  }
+}
+
+void forget_text(Reply& reply) {
+  if (reply.type != '-') reply.text.clear();
+  for (Reply& element : reply.elements) forget_text(element);
+}
+
+// Takes out of a reply what is left to chance.
+void settle(const std::string& name, Reply& reply) {
+  if (name == "ZRANDMEMBER" || name == "RANDOMKEY") forget_text(reply);
+  if (name == "KEYS") std::ranges::sort(reply.elements, {}, &Reply::text);
+  if (name == "SCAN" && reply.elements.size() == 2) settle("KEYS", reply.elements[1]);
+  if ((name == "TTL" || name == "PTTL") && reply.type == ':' && reply.text[0] != '-') reply.text = "some";
+}
+
+class Pair {
+ public:
+  Pair() : is_redis_8_(redis_.run("INFO server").find("redis_version:7") == std::string::npos) {}
+
+  bool is_redis_8() const { return is_redis_8_; }
+
+  testing::AssertionResult agree_on(const Words& command) {
+    const std::string request = test::encode_request(command);
+    redis_.send(request);
+    std::string bytes = rankd_.client().send(request);
+    if (bytes.empty()) {  // it is blocked
+      rankd_.advance(1000);
+      bytes = rankd_.client().send("");
+    }
+    std::string_view rest = bytes;
+    std::string ours = text_of(command[0], Reply::take(rest).value_or(Reply{'?'}));
+    ours += rest;
+    const Reply reply = read_reply(redis_);
+    const std::string theirs = text_of(command[0], reply);
+    if (reply.text == "QUEUED") queued_.push_back(command[0]);
+    if (command[0] == "MULTI" && reply.type == '+') queued_.clear();
+
+    for (const std::string& word : command) history_ += quote(word) + ' ';
+    history_ += '\n';
+    if (ours == theirs) return testing::AssertionSuccess();
+    constexpr size_t kShown = 1500;
+    return testing::AssertionFailure() << history_.substr(history_.size() - std::min(history_.size(), kShown))
+                                       << "rankd: " << ours << "\nRedis: " << theirs;
+  }
+
+  void speak(const std::string& protocol) {
+    rankd_.run({"HELLO", protocol});
+    redis_.send(test::encode_request({"HELLO", protocol}));
+    ASSERT_NE(read_reply(redis_).type, '-');
+  }
+
+ private:
+  std::string text_of(const std::string& name, Reply reply) const {
+    settle(name, reply);
+    if (reply.null) return fmt::format("{}nil", reply.type);
+    if (reply.type == '-' && !is_redis_8_) return reply.text.substr(0, reply.text.find(' '));
+    // Any digits that read back as the same double will do, and -0 is 0.
+    const std::optional<double> number = reply.type == ':' ? std::nullopt : parse_double(reply.text);
+    std::string text = reply.type + (number ? double_text(*number + 0.0) : reply.text);
+    for (size_t i = 0; i < reply.elements.size(); ++i) {
+      text += (i == 0 ? "[" : " ") + text_of(name == "EXEC" ? queued_.at(i) : "", reply.elements[i]);
+    }
+    return reply.elements.empty() ? text : text + "]";
+  }
+
+  // A high `hz` makes its timeouts prompt.
+  test::ServerProcess server_{{"--save", "", "--hz", "500"}, {redis_program()}};
+  test::Connection redis_ = server_.connect();
+  test::Harness rankd_{"default-ties member"};
+  bool is_redis_8_;
+  Words queued_;
+  std::string history_;
+};
+
+void compare(const std::string& protocol, size_t members, uint32_t rounds) {
+  Pair pair;
+  pair.speak(protocol);
+  for (const uint32_t seed : test::seeds(rounds)) {
+    Generator generator(seed * 10 + std::stoi(protocol), members, pair.is_redis_8());
+    for (int step = 0; step < 200; ++step) {
+      for (const Words& command : step == 0 ? generator.fill_boards() : generator.next()) {
+        ASSERT_TRUE(pair.agree_on(command));
+      }
+    }
+    for (const std::string key : {"a", "b", "c", "d", "x", "y"}) {
+      ASSERT_TRUE(pair.agree_on({"ZRANGE", key, "0", "-1", "WITHSCORES"}));
+    }
+    ASSERT_TRUE(pair.agree_on({"BZPOPMIN", "d", "0.001"}));
+    ASSERT_TRUE(pair.agree_on({"BZMPOP", "0.001", "1", "d", "MAX"}));
+  }
+}
+
+TEST(Differential, SmallBoardsInResp2) { compare("2", 10, 40); }
+TEST(Differential, SmallBoardsInResp3) { compare("3", 10, 40); }
+TEST(Differential, LargeBoardsInResp2) { compare("2", 500, 5); }
+TEST(Differential, LargeBoardsInResp3) { compare("3", 500, 5); }
+
+}  // namespace
+}  // namespace rankd::differential
