@@ -1,0 +1,1 @@
+rankd_test(docs rankd_process)
