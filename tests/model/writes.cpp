@@ -74,7 +74,9 @@ void Trial::submit(const std::string& key) {
   if (!takes_mode(value, write.mode)) return check(command, "ERR*");
   const bool is_future = value.has_periods() && write.time > model_.now() + 5 * kMinute;
   if (is_future) return check(command, "ERR*future*");
-  if (model_.is_closed(value, write.time)) return check(command, "ERR*closed*");
+  // A write that would also overflow may be refused for that.
+  if (model_.is_closed(value, write.time))
+    return check(command, scenario_.with_derived ? "ERR*closed*" : "ERR*");
 
   std::pair<std::string, std::string> token(write.member, "");
   if (value.declared && one_in(3)) add("ID", token.second = pick<std::string>({"t", "u"}));
