@@ -42,6 +42,13 @@ Result<Reading> Database::locate(std::string_view name) const {
   }
   const std::string_view base = base_name(name);
   Leaderboard* const owner = base.size() < name.size() ? contents_.keys.find(base) : nullptr;
+  if (owner == nullptr && base.size() < name.size()) {
+    // The periods that a template will give a key are there, and empty, before its first write.
+    const Options& promised = *common_.defaults.options_for(base);
+    if (!promised.periods.empty() && Periods(promised).parse_place(name.substr(base.size() + 1)).ok()) {
+      return Reading{.options = &promised, .period_key = true};
+    }
+  }
   if (owner == nullptr || owner->periods() == nullptr) {
     return Reading{.options = common_.defaults.options_for(name).get()};
   }
