@@ -102,8 +102,8 @@ size_t check_page(const fs::path& page) {
   return transcripts.size();
 }
 
-TEST(Transcripts, InTheDocs) {
-  size_t count = 0;
+TEST(Transcripts, ShowWhatTheServerAnswers) {
+  size_t count = check_page(RANKD_SOURCE_DIR "/README.md");
   for (const fs::directory_entry& page : fs::directory_iterator(RANKD_SOURCE_DIR "/docs")) {
     if (page.path().extension() == ".md") count += check_page(page);
   }
