@@ -42,9 +42,10 @@ bool Store::wants_snapshot() const {
   if (rule.percent == 0 || log_.behind()) return false;
 
   const bool outgrown = log_bytes() * 100 / rule.percent >= statistics_.bytes && log_bytes() > kLogHeadSize;
-  // On a small disk, the log must make way while a snapshot still fits.
-  const bool cramped =
-      log_bytes() > log_.free_space() && log_.free_space() > statistics_.bytes && !log_.trouble();
+  // On a small disk, the log must make way while a snapshot still fits. One that does not fit would
+  // only take the room that writes have left.
+  const uint64_t room = log_.free_space();
+  const bool cramped = log_bytes() > room && room > 2 * data_.memory() && !log_.trouble();
   if (outgrown && (log_bytes() >= rule.min_bytes || cramped)) return true;
   // Deleting data hardly grows the log, yet leaves files that are mostly dead.
   return statistics_.bytes + log_bytes() >= rule.min_bytes && data_.memory() < memory_at_snapshot_ / 2;

@@ -54,7 +54,7 @@ struct Rig {
   Status open() {
     store.reset();
     units.clear();
-    auto opened = Store::open(files, {collect(units), dump, [this] { return units.size(); }}, options);
+    auto opened = Store::open(files, {collect(units), dump, [this] { return memory(); }}, options);
     RANKD_TRY(opened);
     store = std::move(*opened);
     return {};
@@ -79,6 +79,12 @@ struct Rig {
 
   void tick(int times = 1, Nanos step = kSecond) {
     for (int i = 0; i < times; ++i) store->tick(now += step);
+  }
+
+  size_t memory() const {
+    size_t bytes = 0;
+    for (const std::string& unit : units) bytes += unit.size();
+    return bytes;
   }
 
   bool all_logged() const { return store->logged_sequence() == store->sequence(); }

@@ -86,6 +86,14 @@ TEST(Store, CompactionBoundsDiskUseEvenOnADiskSmallerThanItsThreshold) {
   }
 }
 
+TEST(Store, ASmallDiskIsNotSpentOnASnapshotThatCannotFit) {
+  Rig rig;
+  rig.files.set_capacity(200'000);
+  ASSERT_OK(rig.open());
+  while (rig.write(std::string(1000, 'x')).ok()) rig.tick();
+  EXPECT_EQ(rig.store->snapshots().started, 0);
+}
+
 TEST(Store, FilesShrinkWhenTheDataDoes) {
   Rig rig;
   rig.options.compaction.min_bytes = 10'000;

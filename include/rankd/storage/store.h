@@ -25,7 +25,7 @@ class SnapshotFile;
 struct Data {
   Sink replay;
   Dump dump;                       // may run in a forked child
-  std::function<size_t()> memory;  // any measure that shrinks when the data does
+  std::function<size_t()> memory;  // the bytes it takes, which a snapshot seldom exceeds
 };
 
 // The log is replaced by a snapshot once it has `min_bytes` and `percent` of the last snapshot's
