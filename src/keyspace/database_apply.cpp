@@ -51,6 +51,7 @@ struct Database::Applier {
       database.attach(name, kForever, std::make_unique<Leaderboard>(*options));
     } else {
       RANKD_TRY(require_board());
+      if ((*options)->periods != owner->options().periods) return fail("its periods cannot be altered");
       owner->alter(**options);
       if (owner->periods() != nullptr) database.roll(name, *owner);
       database.key_changed(name);

@@ -73,5 +73,14 @@ TEST(Format1, StillHoldsItsData) {
   expect("KEYS *", "[renamed]");
 }
 
+TEST(Replay, RefusesToAlterABoardsPeriods) {
+  Harness server;
+  server.run("LB.CREATE game MODE ADD PERIODS last7d");
+  const auto capped = keyspace::Options::parse(std::vector<std::string_view>{"CAP", "3"});
+  keyspace::UnitWriter unit;
+  unit.add({0, "game"}, keyspace::change::Declare{capped->encode()});
+  EXPECT_FALSE(server.keyspace().replay(unit.take()).ok());
+}
+
 }  // namespace
 }  // namespace rankd::test
