@@ -1,6 +1,7 @@
 #include "client_name.h"
 #include "families.h"
 #include "rankd/commands/engine.h"
+#include "rankd/commands/replication.h"
 
 namespace rankd::commands {
 namespace {
@@ -123,7 +124,11 @@ Status client_kill(Call& call) {
   for (Session* const session : chosen) {
     session == &call.session ? call.engine.close_after_reply(*session) : call.engine.drop(*session);
   }
-  by_address ? call.reply.ok() : call.reply.integer(static_cast<int64_t>(chosen.size()));
+  // The link to a primary is no session, so only its type can name it.
+  const bool names_link = filter.type == "master" && call.args.all().size() == 4;
+  auto* const replication = names_link ? call.engine.extension<Replication>() : nullptr;
+  const size_t killed = chosen.size() + (replication != nullptr && replication->break_link() ? 1 : 0);
+  by_address ? call.reply.ok() : call.reply.integer(static_cast<int64_t>(killed));
   return {};
 }
 

@@ -96,8 +96,9 @@ Status Engine::admit_write(unsigned flags, size_t bytes) {
   for (Extension* const each : extensions_) RANKD_TRY(each->admit_write());
   if (settings_.maxmemory != 0 && (flags & kGrows) != 0 && used_memory() > settings_.maxmemory) {
     keyspace_.finish_freeing();
-    if (used_memory() > settings_.maxmemory)
-      return Error{"command not allowed when used memory > 'maxmemory'.", "OOM"};
+    size_t allowed = settings_.maxmemory;
+    for (const Extension* const each : extensions_) allowed += each->buffer_bytes();
+    if (used_memory() > allowed) return Error{"command not allowed when used memory > 'maxmemory'.", "OOM"};
   }
   return keyspace_.reserve(bytes);
 }

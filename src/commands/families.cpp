@@ -24,6 +24,7 @@ std::vector<Family> all_families() {
       server_family(),
       persistence_family(),
       introspection_family(),
+      replication_family(),
       pubsub_family(),
   };
   // clang-format on

@@ -24,6 +24,7 @@ Family server_family();
 Family persistence_family();
 Family introspection_family();
 
+Family replication_family();
 Family pubsub_family();
 
 }  // namespace rankd::commands

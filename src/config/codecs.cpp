@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "rankd/base/number.h"
+#include "rankd/config/config.h"
 
 namespace rankd::config {
 namespace {
@@ -114,6 +115,11 @@ Codec path(std::string Settings::*field, bool may_be_empty) {
     return word;
   };
   return one_word(field, parse, as_it_is);
+}
+
+Status check_host(std::string_view text) {
+  RANKD_TRY(read_host(std::string(text)));
+  return {};
 }
 
 Codec host(std::string Settings::*field) { return one_word(field, read_host, as_it_is); }

@@ -32,6 +32,8 @@ void Keyspace::tick() {
   if (!common_->following) common_->time = std::max(common_->time, now);
 }
 
+Nanos Keyspace::time() const { return common_->time; }
+
 bool Keyspace::work() {
   Database::Budget budget = kSlice;
   return std::any_of(databases_.begin(), databases_.end(),

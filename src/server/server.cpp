@@ -11,6 +11,7 @@
 #include "rankd/commands/persistence.h"
 #include "rankd/keyspace/keyspace.h"
 #include "rankd/server/serve.h"
+#include "uplink.h"
 
 namespace rankd::server {
 namespace {
@@ -26,6 +27,7 @@ class Server {
     engine_.add(process_);
     RANKD_TRY(engine_.configure(settings_));
     RANKD_TRY(load_data());
+    start_replication();
     RANKD_TRY(listeners_.open());
     RANKD_TRY(monitor_.open(settings_));
 
@@ -56,6 +58,16 @@ class Server {
     return {};
   }
 
+  void start_replication() {
+    const auto start_copy = [this](const storage::Lineage& lineage, const storage::Dump& dump) {
+      return replication::fork_copy(lineage, dump, [this](int descriptor) { loop_.attend(descriptor); });
+    };
+    const replication::Reporter reporter{.note = [](std::string_view text) { spdlog::info("{}", text); },
+                                         .warn = [](std::string_view text) { spdlog::warn("{}", text); }};
+    engine_.add(replication_.emplace(engine_, persistence_, start_copy, reporter));
+    engine_.add(uplink_.emplace(io_, loop_, engine_, *replication_));
+  }
+
   void await_signal() {
     signals_.async_wait([this](const boost::system::error_code&, int signal) {
       spdlog::info("Stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
@@ -84,6 +96,8 @@ class Server {
   std::unique_ptr<storage::FileSystem> files_;
   commands::Persistence persistence_{engine_};
   Loop loop_{io_, engine_};
+  std::optional<commands::Replication> replication_;
+  std::optional<Uplink> uplink_;
   Listeners listeners_{io_, loop_, settings_};
   Monitor monitor_{io_, engine_};
   asio::signal_set signals_{io_, SIGINT, SIGTERM};

@@ -40,6 +40,9 @@ class Extension {
   virtual Status check(const config::Settings& /*next*/) { return {}; }
   virtual void configure(const config::Settings& /*next*/) {}
 
+  // Memory that it holds for the time being, which does not count against maxmemory.
+  virtual size_t buffer_bytes() const { return 0; }
+
   virtual void describe(Info& /*info*/) {}
   virtual void session_closed(Session& /*session*/) {}
   // All changes have been offered to commit(). An error keeps the server running, unless forced.

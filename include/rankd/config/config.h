@@ -46,6 +46,9 @@ Status set(Settings& settings, std::span<const std::string_view> names_and_value
 // its permissions. The file is replaced whole or not at all.
 Status rewrite(const Settings& settings);
 
+// Refuses what no setting would take as a host name or an address. The empty text passes.
+Status check_host(std::string_view text);
+
 // Whether the value of the setting with this name must be kept out of logs.
 bool is_secret(std::string_view name);
 

@@ -35,6 +35,8 @@ class Keyspace {
 
   // Reads the clock. Time stands still between ticks, so a transaction sees one moment.
   void tick();
+  // Later than every stamp that has been given.
+  Nanos time() const;
   // Does a slice of what can wait: expiry, moving windows, building views. Returns whether more waits.
   bool work();
   // Whether a command on the key would run without a long wait for a window or view to catch up.

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "rankd/replication/backlog.h"
+#include "rankd/replication/copy.h"
+#include "rankd/replication/protocol.h"
+#include "rankd/storage/store.h"
+
+namespace rankd::replication {
+
+// The connection to one replica.
+class Outlet {
+ public:
+  virtual ~Outlet() = default;
+
+  virtual size_t unsent() const = 0;
+  virtual void send(std::string_view bytes) = 0;
+  virtual void close(std::string reason) = 0;
+};
+
+// A replica, as its primary sees it.
+struct Follower {
+  enum class State : uint8_t {
+    kQueued,   // for a copy
+    kCopying,  // until it says that the copy is in force
+    kOnline,
+  };
+
+  std::unique_ptr<Outlet> outlet;
+  std::string host;
+  uint16_t port = 0;
+  State state = State::kQueued;
+
+  uint64_t offset = 0;   // in the backlog, of the next byte to send
+  uint64_t largest = 0;  // record since it was last sent everything
+  uint64_t acked = 0;
+  uint64_t asked = 0;
+
+  std::unique_ptr<OutgoingCopy> copy;
+  uint64_t copy_sent = 0;
+  uint64_t copy_loaded = 0;
+
+  Nanos heard = 0;
+  Nanos pinged = 0;
+};
+
+// Sends a store's records to replicas, and first a snapshot to those that cannot resume. A replica
+// has one of these too, so that it can serve others now or once promoted. It must be replaced when
+// the store's sequence jumps.
+class Primary {
+ public:
+  // Each copy is a forked child, whose pages may come to be as large as the data.
+  static constexpr size_t kMaxCopies = 2;
+
+  struct Limits {
+    uint64_t backlog_bytes = 0;  // kept for replicas that may come back
+    uint64_t lag_bytes = 0;      // kept for one that is connected, besides its largest record
+    Nanos timeout = 0;
+  };
+  // Starts a snapshot of the data as it is now.
+  using StartCopy = std::function<Result<std::unique_ptr<OutgoingCopy>>()>;
+
+  Primary(storage::Store& store, StartCopy start_copy, Limits limits, Nanos now);
+  Primary(const Primary&) = delete;
+  ~Primary();
+
+  void set_limits(Limits limits) { limits_ = limits; }
+
+  // Answers a greeting, and says whether the replica resumes. `time` is the keyspace's.
+  bool attach(int64_t id, const Greeting& greeting, Nanos time, std::unique_ptr<Outlet> outlet);
+  void acknowledge(int64_t id, const Ack& ack);
+  void detach(int64_t id) { followers_.erase(id); }
+  void close_all(const std::string& reason);
+
+  // Fills the outlets. Call it when the store has every change to the data, and again when an outlet
+  // has sent something or a copy has bytes. Returns whether more is waiting for room in an outlet.
+  bool pump();
+  void tick(Nanos now);
+
+  // Has the replicas ack as soon as they hold this record.
+  void ask(uint64_t sequence) { asked_ = std::max(asked_, sequence); }
+  size_t count_holding(uint64_t sequence) const;
+  size_t count_heard_within(int64_t seconds) const;
+  int64_t silent_seconds(const Follower& follower) const { return (now_ - follower.heard) / kSecond; }
+
+  const std::map<int64_t, Follower>& followers() const { return followers_; }
+  const Backlog& backlog() const { return backlog_; }
+
+ private:
+  void record(const storage::RecordHeader& header, std::string_view payload);
+  Result<bool> serve(Follower& follower);
+  Status start_copy(Follower& follower);
+  Result<bool> send_copy(Follower& follower);
+  bool send_records(Follower& follower);
+  void send_ping(Follower& follower) const;
+  uint64_t outlet_bytes() const;
+  void trim();
+
+  storage::Store& store_;
+  StartCopy start_copy_;
+  Limits limits_;
+  Backlog backlog_;
+  std::map<int64_t, Follower> followers_;
+  uint64_t asked_ = 0;
+  Nanos now_;
+};
+
+}  // namespace rankd::replication

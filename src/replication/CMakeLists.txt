@@ -1,0 +1,1 @@
+rankd_layer(replication rankd_storage)

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <boost/asio/ip/tcp.hpp>
+#include <vector>
+
+#include "loop.h"
+#include "rankd/commands/replication.h"
+
+namespace rankd::server {
+
+// A replica's connection to its primary. The state machine decides when to connect and when to give
+// up; this only moves the bytes, as part of the engine's background work.
+class Uplink final : public commands::Extension {
+ public:
+  // Add it to the engine after `replication`.
+  Uplink(asio::io_context& io, Loop& loop, commands::Engine& engine, commands::Replication& replication);
+
+  bool work() override;
+
+ private:
+  using ErrorCode = boost::system::error_code;
+
+  // The replica, if the connection that was opened as `attempt` is still wanted.
+  replication::Replica* replica_for(uint64_t attempt);
+  void resolve();
+  void connect(const asio::ip::tcp::resolver::results_type& addresses);
+  void greet(replication::Replica& replica);
+  void write(replication::Replica& replica);
+  bool read(replication::Replica& replica);
+  void close();
+
+  Loop& loop_;
+  commands::Engine& engine_;
+  commands::Replication& replication_;
+  asio::ip::tcp::resolver resolver_;
+  asio::ip::tcp::socket socket_;
+  uint64_t attempt_ = 0;  // tells the handlers of a closed connection from those of the next
+  bool open_ = false;
+  bool readable_ = false;
+  std::vector<char> buffer_;
+};
+
+}  // namespace rankd::server
