@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cstdlib>
@@ -11,13 +12,30 @@
 namespace rankd {
 namespace {
 
-constexpr size_t kCacheLine = 64;
 constexpr size_t kSmallestMapping = 256 * 1024;
 
+constexpr size_t kHugePage = 2 << 20;
+// Only what is touched becomes resident. The page in which malloc resumes is already a small one, so
+// the steps are many huge pages long.
+constexpr size_t kHeapStep = 16 * kHugePage;
+
 std::atomic<size_t> allocated_bytes;
+// The end of the heap when its pages were last advised; null unless use_huge_pages() was called.
+std::atomic<char*> advised_end;
+
+void advise_new_heap() {
+  char* const old_end = advised_end.load(std::memory_order_relaxed);
+  if (old_end == nullptr) return;
+  char* const end = static_cast<char*>(sbrk(0));
+  if (end == old_end) [[likely]]
+    return;
+  if (end > old_end) madvise(old_end, end - old_end, MADV_HUGEPAGE);
+  advised_end.store(end, std::memory_order_relaxed);
+}
 
 void* allocate_counted(size_t size) {
   void* const pointer = std::malloc(size);
+  advise_new_heap();
   allocated_bytes.fetch_add(allocation_size(pointer), std::memory_order_relaxed);
   return pointer;
 }
@@ -32,6 +50,15 @@ void free_counted(void* pointer) {
 size_t used_memory() { return allocated_bytes.load(std::memory_order_relaxed); }
 
 size_t allocation_size(void* pointer) { return malloc_usable_size(pointer); }
+
+void use_huge_pages() {
+  mallopt(M_TOP_PAD, kHeapStep);
+  mallopt(M_TRIM_THRESHOLD, 2 * kHeapStep);
+  mallopt(M_MMAP_THRESHOLD, 4 * kHugePage);
+  advised_end = static_cast<char*>(sbrk(0));
+}
+
+void release_free_pages() { malloc_trim(0); }
 
 ZeroedBlock::ZeroedBlock(size_t size) : data_(nullptr, Release{size}) {
   void* data = nullptr;

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "rankd/base/text.h"
@@ -137,7 +139,21 @@ std::optional<Scaled> parse_scaled(std::string_view text, int places) {
   return scale(negative, whole, fraction, static_cast<int64_t>(whole.size()) + *exponent + places);
 }
 
-char* write_integer(char* out, int64_t value) { return std::to_chars(out, out + kMaxNumberText, value).ptr; }
+char* write_integer(char* out, int64_t value) {
+  if (value <= 0 || value >= 100'000'000) return std::to_chars(out, out + kMaxNumberText, value).ptr;
+  // Splits eight digits in halves three times, all lanes at once, with the first digit in the lowest
+  // byte. Multiplying and shifting divides each lane by 100, and then by 10.
+  const auto number = static_cast<uint64_t>(value);
+  const uint64_t fours = number / 10'000 | number % 10'000 << 32;
+  const uint64_t hundreds = (fours * 10'486 >> 20) & 0x0000'007f'0000'007f;
+  const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+  const uint64_t tens = (twos * 103 >> 10) & 0x000f'000f'000f'000f;
+  const uint64_t digits = tens | (twos - 10 * tens) << 8;
+  const int zeros = std::countr_zero(digits) / 8;
+  const uint64_t text = (digits | 0x3030'3030'3030'3030) >> 8 * zeros;
+  std::memcpy(out, &text, sizeof text);
+  return out + 8 - zeros;
+}
 
 char* write_double(char* out, double value) {
   if (std::abs(value) <= 0x1p62) {

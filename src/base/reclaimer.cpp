@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "rankd/base/memory.h"
+
 namespace rankd {
 
 Reclaimer::~Reclaimer() {
@@ -11,6 +13,15 @@ Reclaimer::~Reclaimer() {
   }
   changed_.notify_all();
   if (thread_.joinable()) thread_.join();
+}
+
+void Reclaimer::release_if_shrunk() {
+  constexpr size_t kWorthReleasing = 8 << 20;
+  const size_t used = used_memory();
+  peak_memory_ = std::max(peak_memory_, used);
+  if (peak_memory_ - used < std::max(used, kWorthReleasing)) return;
+  peak_memory_ = used;
+  enqueue(std::shared_ptr<void>(nullptr, [](void*) { release_free_pages(); }));
 }
 
 void Reclaimer::wait() {

@@ -21,8 +21,7 @@ inline Result<keyspace::Edit> edit_key(const Call& call, std::string_view key) {
 
 // A sorted-set command sees the first field as the score. `word` is that field's.
 inline void write_score(resp::Writer& reply, const ranking::Schema& schema, ranking::Word word) {
-  char digits[kMaxNumberText];
-  reply.real_text({digits, schema.write_field(digits, 0, word)});
+  reply.real_from([&](char* out) { return schema.write_field(out, 0, word); });
 }
 
 // Writes members, alone or with their scores, as the array that Redis would send.

@@ -8,50 +8,97 @@
 namespace rankd::commands {
 namespace {
 
-// Lookups whose steps are taken together. A member's leaf is known only once its slot has arrived.
+using ranking::Index;
+using ranking::Mode;
+
+// A board below this size that is being used is in the cache already.
+constexpr size_t kCachedMembers = 8192;
+
+struct Lookup {
+  const ranking::Board* board = nullptr;
+  std::string_view member;
+  ranking::Hash hash;
+  // For a write: what is given, and how it applies.
+  std::string_view score;
+  const Mode* mode = nullptr;
+  const ranking::Leaf* leaf = nullptr;
+};
+
+// A lookup is a chain of cache misses: slot, leaf, entry, and for a write the leaf that the entry moves
+// to. Each link is started for all the lookups before any needs the next.
 class Lookups {
  public:
-  void add(const ranking::Board* board, ranking::Hash hash, bool writing) {
-    if (board == nullptr) return;
+  explicit Lookups(Nanos now) : now_(now) {}
+
+  void add(const Lookup& lookup) {
+    if (lookup.board == nullptr || lookup.board->ranked().size() < kCachedMembers) return;
     if (count_ == pending_.size()) finish();
-    board->ranked().prefetch_slot(hash);
-    pending_[count_++] = {&board->ranked(), hash, writing};
+    lookup.board->ranked().prefetch_slot(lookup.hash);
+    pending_[count_++] = lookup;
   }
 
   void finish() {
-    for (const Lookup& each : std::span(pending_).first(std::exchange(count_, 0))) {
-      each.index->prefetch_leaf(each.hash,
-                                each.writing ? ranking::Leaf::kTypicalBytes : ranking::Leaf::kLookupBytes);
+    const auto lookups = std::span(pending_).first(std::exchange(count_, 0));
+    for (Lookup& each : lookups) each.leaf = each.board->ranked().prefetch_leaf(each.hash);
+    for (const Lookup& each : lookups) {
+      if (each.leaf != nullptr) Index::prefetch_entry(*each.leaf, each.hash);
+    }
+    for (const Lookup& each : lookups) {
+      if (each.mode != nullptr) prefetch_move(each);
     }
   }
 
  private:
-  struct Lookup {
-    const ranking::Index* index;
-    ranking::Hash hash;
-    bool writing;
-  };
+  void prefetch_move(const Lookup& write) const {
+    if (write.leaf != nullptr) write.leaf->prefetch_whole();
+    const ranking::Schema& schema = write.board->schema();
+    auto score = schema.parse_score(write.score);
+    if (!score.ok()) return;
+    ranking::Entry entry{std::move(*score), now_};
+    if (const auto old = *write.mode != Mode::kSet ? write.board->ranked().find(write.member, write.hash)
+                                                   : ranking::Cursor()) {
+      const ranking::Entry given = std::exchange(entry, schema.entry(old));
+      write.mode->apply(schema, entry, given);
+    }
+    write.board->ranked().prefetch_place(schema.key(entry));
+  }
 
+  Nanos now_;
   std::array<Lookup, 32> pending_;
   size_t count_ = 0;
 };
 
+std::string_view argument(Request request, int position) {
+  return request[position >= 0 ? position : request.size() + position];
+}
+
 }  // namespace
 
 void prefetch(keyspace::Keyspace& keyspace, int db, std::span<const Invocation> batch) {
-  if (batch.size() < 2) return;
-  Lookups lookups;
+  keyspace::Database& database = keyspace.database(db);
+  const Mode sets(Mode::kSet);
+  const Mode adds(Mode::kAdd);
+  Lookups lookups(database.common().time);
   std::optional<std::string_view> key;
   const keyspace::Leaderboard* owner = nullptr;
   for (const auto& [row, request] : batch) {
-    if (row == nullptr || row->prefetch == 0 || !row->accepts(request.size())) continue;
-    if (key != request[1]) owner = keyspace.database(db).peek(key.emplace(request[1]));
+    if (row == nullptr || row->prefetch.member == 0 || !row->accepts(request.size())) continue;
+    if (key != request[1]) owner = database.peek(key.emplace(request[1]));
     if (owner == nullptr) continue;
-    const ranking::Hash hash(row->prefetch > 0 ? request[row->prefetch] : request.back());
-    const bool writing = (row->flags & kWrite) != 0;
-    lookups.add(owner->find(owner->first_place()), hash, writing);
-    for (size_t kind = 1; writing && kind < owner->options().periods.size(); ++kind) {
-      lookups.add(owner->find(owner->periods()->current(kind)), hash, writing);
+
+    const Prefetch& where = row->prefetch;
+    const std::string_view member = argument(request, where.member);
+    Lookup lookup{owner->find(owner->first_place()), member, ranking::Hash(member)};
+    if (where.score != 0) {
+      lookup.score = argument(request, where.score);
+      lookup.mode = where.write == Prefetch::kSets   ? &sets
+                    : where.write == Prefetch::kAdds ? &adds
+                                                     : &owner->options().mode;
+    }
+    lookups.add(lookup);
+    for (size_t kind = 1; where.score != 0 && kind < owner->options().periods.size(); ++kind) {
+      lookup.board = owner->find(owner->periods()->current(kind));
+      lookups.add(lookup);
     }
   }
   lookups.finish();

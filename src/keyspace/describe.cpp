@@ -44,6 +44,22 @@ Status describe_window(uint8_t kind, const Window& window, const EmitChange& emi
       });
 }
 
+Status describe_hidden(const Leaderboard& owner, const EmitChange& emit) {
+  for (Cursor hidden = first_in(owner.hidden_members()); hidden; hidden.advance()) {
+    RANKD_TRY(emit(change::SetHidden{hidden.member(), true}));
+  }
+  return {};
+}
+
+// As a board of its own, without periods.
+Status describe_period(const Reading& period, const EmitChange& emit) {
+  Options options = *period.options;
+  options.periods.clear();
+  RANKD_TRY(emit(change::Declare{options.encode()}));
+  RANKD_TRY(describe_hidden(*period.owner, emit));
+  return describe_board({}, period.board(), emit);
+}
+
 Status describe_leaderboard(const Leaderboard& owner, const EmitChange& emit) {
   const std::string options = owner.options().encode();
   if (const View* const view = owner.view()) {
@@ -53,9 +69,7 @@ Status describe_leaderboard(const Leaderboard& owner, const EmitChange& emit) {
   if (&owner.first_options() != &owner.options())
     RANKD_TRY(emit(change::Declare{owner.first_options().encode()}));
   RANKD_TRY(emit(change::Declare{options}));
-  for (Cursor hidden = first_in(owner.hidden_members()); hidden; hidden.advance()) {
-    RANKD_TRY(emit(change::SetHidden{hidden.member(), true}));
-  }
+  RANKD_TRY(describe_hidden(owner, emit));
   Status status;
   owner.for_each_board([&](Place place, const ranking::Board& board) {
     if (status.ok()) status = describe_board(place, board, emit);
@@ -83,6 +97,11 @@ Status Database::describe(std::string_view name, const Emit& emit) const {
     if (deadline(name) != kForever) RANKD_TRY(emit_change(change::Expire{deadline(name)}));
   }
   return tokens(name) != nullptr ? describe_tokens(*tokens(name), emit_change) : Status();
+}
+
+Status Database::describe(std::string_view name, const Reading& reading, const Emit& emit) const {
+  if (!reading.period_key) return describe(name, emit);
+  return describe_period(reading, [&](const Change& change) { return emit(name, change); });
 }
 
 Status Database::describe_all(const Emit& emit) const {

@@ -49,12 +49,14 @@ void set_deadline(Database& database, std::string_view name, Millis deadline) {
 
 Result<Transferred> transfer(Transfer how, Database& source, std::string_view from, Database& target,
                              std::string_view to, bool replace) {
-  const auto original = source.read_own(from);
+  const auto original = how == Transfer::kCopy ? source.read(from) : source.read_own(from);
   RANKD_TRY(original);
   if (!original->exists()) return Transferred::kNoSource;
   const auto occupant = target.read_own(to);
   RANKD_TRY(occupant);
   if (occupant->exists() && !replace) return Transferred::kTargetTaken;
+  if (original->period_key && original->owner == occupant->owner)
+    return fail("a period cannot replace its own board");
   if (const View* const view = original->owner->view()) RANKD_TRY(target.check_view(to, view->sources()));
   // As changes, a key takes less than twice what it does in memory.
   if (how == Transfer::kCopy) RANKD_TRY(source.common().reserve(2 * source.bytes(from, *original)));
@@ -64,7 +66,7 @@ Result<Transferred> transfer(Transfer how, Database& source, std::string_view fr
     source.commit(from, change::Rename{static_cast<uint8_t>(target.number()), to}, target);
     return Transferred::kDone;
   }
-  RANKD_TRY(source.describe(from, [&](std::string_view, const Change& change) {
+  RANKD_TRY(source.describe(from, *original, [&](std::string_view, const Change& change) {
     target.commit(to, change);
     return Status();
   }));

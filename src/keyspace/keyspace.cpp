@@ -35,6 +35,7 @@ void Keyspace::tick() {
 Nanos Keyspace::time() const { return common_->time; }
 
 bool Keyspace::work() {
+  common_->reclaimer.release_if_shrunk();
   Database::Budget budget = kSlice;
   return std::any_of(databases_.begin(), databases_.end(),
                      [&](const auto& database) { return database->work(budget); });

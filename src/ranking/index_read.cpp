@@ -52,7 +52,7 @@ Cursor Index::at(size_t position) const {
 // The result may be one past its leaf's last entry.
 Cursor Index::descend(const Gap& gap) const {
   Leaf& leaf = large_ ? large_->levels.find(gap) : *only_;
-  if (large_) leaf.prefetch(Leaf::kTypicalBytes);
+  if (large_) leaf.prefetch_whole();
   return {&leaf, count_before(
                      leaf.leads(), leaf.count, gap, [&](int entry, int w) { return leaf.word(entry, w); },
                      [&](int entry) { return leaf.member(entry); })};
@@ -108,15 +108,24 @@ uint64_t Index::scan(uint64_t cursor, size_t count, std::vector<Cursor>& found) 
 }
 
 void Index::prefetch_slot(Hash hash) const {
-  if (large_) {
-    large_->members.prefetch_slot(hash);
-  } else if (only_) {
-    only_->prefetch(Leaf::kLookupBytes);
-  }
+  if (large_) large_->members.prefetch_slot(hash);
 }
 
-void Index::prefetch_leaf(Hash hash, size_t bytes) const {
-  if (large_) large_->members.prefetch_leaf(hash, bytes);
+const Leaf* Index::prefetch_leaf(Hash hash) const {
+  const Leaf* const leaf = large_ ? large_->members.likely_leaf(hash) : only_.get();
+  if (leaf != nullptr) leaf->prefetch_head();
+  return leaf;
+}
+
+void Index::prefetch_entry(const Leaf& leaf, Hash hash) {
+  for (int entry = leaf.find_tag(hash.tag(), 0); entry >= 0; entry = leaf.find_tag(hash.tag(), entry + 1)) {
+    leaf.prefetch_entry(entry);
+  }
+  if (leaf.parent != nullptr) prefetch_bytes(&leaf.parent->entries, 2 * sizeof(Branch::Counters));
+}
+
+void Index::prefetch_place(WordSpan words) const {
+  if (large_) large_->levels.find({.words = words.first(shape_.ordered)}).prefetch_whole();
 }
 
 bool Index::is_consistent() const {

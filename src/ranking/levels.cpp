@@ -107,6 +107,7 @@ Leaf& Levels::find(const Gap& gap) const {
     Node* const node = branch->below[std::max(before - 1, 0)];
     if (branch->level == 1) return *static_cast<Leaf*>(node);
     branch = static_cast<const Branch*>(node);
+    prefetch_bytes(branch, sizeof(Branch));
   }
 }
 

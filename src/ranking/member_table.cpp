@@ -22,7 +22,7 @@ Cursor MemberTable::find(std::string_view member, Hash hash) const {
   const auto look_in = [&](NodeId id) {
     Leaf* const leaf = leaves_[id];
     if (leaf == nullptr) return false;
-    leaf->prefetch(Leaf::kLookupBytes);
+    leaf->prefetch_head();
     const int entry = leaf->find(hash.tag(), member);
     if (entry >= 0) found = {leaf, entry};
     return entry >= 0;
@@ -44,11 +44,13 @@ void MemberTable::scan(uint32_t first, uint32_t last, std::vector<Cursor>& found
   old_.scan(first, last, look_in);
 }
 
-void MemberTable::prefetch_leaf(Hash hash, size_t bytes) const {
+const Leaf* MemberTable::likely_leaf(Hash hash) const {
+  const Leaf* leaf = nullptr;
   slots_.find(hash, [&](NodeId id) {
-    leaves_[id]->prefetch(bytes);
+    leaf = leaves_[id];
     return true;
   });
+  return leaf;
 }
 
 void MemberTable::fit(size_t members, size_t expected) {

@@ -21,7 +21,8 @@ class MemberTable {
   void scan(uint32_t first, uint32_t last, std::vector<Cursor>& found) const;
 
   void prefetch_slot(Hash hash) const { slots_.prefetch(hash); }
-  void prefetch_leaf(Hash hash, size_t bytes) const;
+  // The first leaf that find() would look in, or null.
+  const Leaf* likely_leaf(Hash hash) const;
 
   // Takes a step towards the right size. Call it before each change to the index, with the number of
   // members that there will be; `expected` may foresee more.

@@ -82,16 +82,6 @@ Result<Ties> parse_ties(std::string_view text) {
 
 std::string_view ties_text(Ties ties) { return kTiesNames[static_cast<size_t>(ties)]; }
 
-// A double's bits rise with its size, so it is enough to turn the negative ones round.
-Word word_from_double(double value) {
-  const auto bits = std::bit_cast<Word>(value == 0 ? 0.0 : value);
-  return (bits & kSignBit) != 0 ? ~bits : bits | kSignBit;
-}
-
-double double_from_word(Word word) {
-  return std::bit_cast<double>((word & kSignBit) != 0 ? word ^ kSignBit : ~word);
-}
-
 std::string Field::type_text() const {
   return is_float() ? "float" : places == 0 ? "int" : fmt::format("dec{}", places);
 }
@@ -182,12 +172,6 @@ Result<Bound> Schema::parse_bound(std::string_view text, bool upper) const {
     if (settled) bound.after = (scaled->fit != Scaled::kTooLow) == (orient(field, 0) == 0);
   }
   return bound;
-}
-
-char* Schema::write_field(char* out, size_t field, Word word) const {
-  word = orient(field, word);
-  if (fields_[field].is_float()) return write_double(out, double_from_word(word));
-  return write_scaled(out, integer_from_word(word), fields_[field].places);
 }
 
 std::string Schema::score_text(const Score& score) const {

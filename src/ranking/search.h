@@ -30,9 +30,9 @@ int count_before(const Word* leads, int count, const Gap& gap, WordOf word, Memb
 
   int low = count_below(leads, count, lead);
   if (low == count || leads[low] != lead) return low;
-  for (int high = count; low < high;) {
+  for (int high = lead == ~Word{0} ? count : count_below(leads, count, lead + 1); low < high;) {
     const int middle = (low + high) / 2;
-    if (leads[middle] == lead && tied_key_is_before(middle)) {
+    if (tied_key_is_before(middle)) {
       low = middle + 1;
     } else {
       high = middle;

@@ -24,7 +24,7 @@ class Slots {
   size_t buckets() const { return size_; }
   size_t bytes() const { return size_ * sizeof(Bucket); }
 
-  void prefetch(Hash hash) const { __builtin_prefetch(&bucket(home(hash.spot()))); }
+  void prefetch(Hash hash) const { prefetch_bytes(&bucket(home(hash.spot()))); }
 
   // Calls visit(leaf) for each slot with the hash's tag, until it returns true.
   template <typename Visit>

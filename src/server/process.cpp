@@ -6,6 +6,8 @@
 
 #include <csignal>
 
+#include "rankd/base/memory.h"
+
 namespace rankd::server {
 namespace {
 
@@ -29,6 +31,7 @@ void set_log_level(config::LogLevel level) {
 }  // namespace
 
 Process::Process(config::Settings& settings) : settings_(settings) {
+  use_huge_pages();
   // A closed pipe or a file at its size limit should fail the write, not end the server.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -59,6 +59,13 @@ TEST(Number, ScalesDecimalsExactly) {
   for (const char* text : {"", ".", "1e", "1.2.3", "nan", " 1"}) EXPECT_FALSE(parse_scaled(text, 0)) << text;
 }
 
+TEST(Number, PrintsIntegersOfEveryLength) {
+  for (int64_t value = 1; value < 1'000'000'000; value += 1 + value / 5000) {
+    ASSERT_EQ(scaled_text(value, 0), std::to_string(value));
+  }
+  EXPECT_EQ(scaled_text(99'999'999, 0), "99999999");
+}
+
 TEST(Number, PrintsAllPlaces) {
   EXPECT_EQ(scaled_text(1250, 2), "12.50");
   EXPECT_EQ(scaled_text(-5, 3), "-0.005");

@@ -15,7 +15,7 @@ std::string one_of_each(bool resp3) {
   writer.push(100);
   writer.integer(-1);
   writer.real(1.5);
-  writer.real_text("12.50");
+  writer.real_from([](char* out) { return write_scaled(out, 1250, 2); });
   writer.null();
   writer.null_array();
   writer.verbatim("hi");

@@ -12,6 +12,20 @@ size_t used_memory();
 // What the block at `pointer`, which came from operator new, really takes.
 size_t allocation_size(void* pointer);
 
+// Has the heap grow in huge pages, which take far fewer address translations. Call it once, early.
+void use_huge_pages();
+
+// Gives the heap's free pages back to the system. Other threads cannot allocate meanwhile.
+void release_free_pages();
+
+inline constexpr size_t kCacheLine = 64;
+
+// Starts loading bytes into the cache. It reads nothing, so it does not wait for them.
+inline void prefetch_bytes(const void* start, size_t size = 1) {
+  for (size_t at = 0; at < size; at += kCacheLine) __builtin_prefetch(static_cast<const char*>(start) + at);
+  asm volatile("");  // or GCC finds that a function which only prefetches does nothing, and drops the call
+}
+
 // Zeroed bytes that begin on a cache line. A large block is mapped, so making it costs nothing until
 // its pages are touched, and it asks for huge pages. It counts in used_memory.
 class ZeroedBlock {

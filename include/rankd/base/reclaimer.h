@@ -23,6 +23,9 @@ class Reclaimer {
     if (bytes >= kWorthwhile) enqueue(std::make_shared<T>(std::move(object)));
   }
 
+  // Gives free pages back to the system, if the memory in use has halved since it last did.
+  void release_if_shrunk();
+
   // Returns when all that was retired is gone.
   void wait();
 
@@ -35,7 +38,8 @@ class Reclaimer {
   std::vector<std::shared_ptr<void>> queue_;
   size_t unfinished_ = 0;
   bool stopping_ = false;
-  std::thread thread_;  // started by the first object
+  size_t peak_memory_ = 0;  // since the last release
+  std::thread thread_;      // started by the first object
 };
 
 }  // namespace rankd

@@ -79,6 +79,14 @@ inline constexpr KeyPositions kCountedKeys{0, 0, 1};         // ZUNION
 inline constexpr KeyPositions kKeyThenCounted{1, 1, 2};      // ZUNIONSTORE
 inline constexpr KeyPositions kTimeoutThenCounted{0, 0, 2};  // BZMPOP
 
+// Where a request on one member has it, and its score, so that a batch can fetch their places ahead.
+// The key is argument 1. Positions count as in KeyPositions, and 0 is none.
+struct Prefetch {
+  int member = 0;
+  int score = 0;
+  enum : uint8_t { kSets, kAdds, kByBoardMode } write = kSets;
+};
+
 // A row of the command table, from which dispatch, COMMAND and the reference all come.
 struct Command {
   std::string_view name;  // in lower case; a subcommand is "memory|usage", and needs no row for "memory"
@@ -90,8 +98,7 @@ struct Command {
   // Capitals are literal, [a] is optional, <a | b> is a choice, and "a [a ...]" repeats.
   std::string_view syntax;
   std::string_view summary;
-  // If not 0: argument 1 is a key and this argument (-1 is the last) a member worth fetching ahead.
-  int prefetch = 0;
+  Prefetch prefetch = {};
 };
 
 // The rows of one file. src/commands/families.cpp lists them all.

@@ -91,7 +91,7 @@ class Database {
 
   using Emit = std::function<Status(std::string_view name, const Change& change)>;
   // Emits the changes that would make the key, or all of them, in an empty database.
-  Status describe(std::string_view name, const Emit& emit) const;
+  Status describe(std::string_view name, const Reading& reading, const Emit& emit) const;
   Status describe_all(const Emit& emit) const;
 
  private:
@@ -115,6 +115,8 @@ class Database {
   static std::string_view base_name(std::string_view name) { return name.substr(0, name.rfind('@')); }
   Result<Reading> locate(std::string_view name) const;
   const ranking::Board* board_of(std::string_view name) const;
+
+  Status describe(std::string_view name, const Emit& emit) const;
 
   struct Applier;
   void store(std::string_view name, Leaderboard& owner, const change::Put& put, bool deferred);

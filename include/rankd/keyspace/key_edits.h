@@ -4,7 +4,7 @@
 
 namespace rankd::keyspace {
 
-// Writes to keys as wholes. All of them refuse a period key, and a refusal changes nothing.
+// Writes to keys as wholes. All of them refuse to change a period key, and a refusal changes nothing.
 
 // Returns how many existed.
 Result<size_t> remove_keys(Database& database, Texts names);
@@ -16,8 +16,8 @@ void set_deadline(Database& database, std::string_view name, Millis deadline);
 enum class Transfer : uint8_t { kMove, kCopy };
 enum class Transferred : uint8_t { kDone, kNoSource, kTargetTaken };
 
-// Takes everything along: options, periods, hidden members, tokens and expiry. The target must be
-// another key than the source.
+// Takes everything along: options, periods, hidden members, tokens and expiry. The copy of a
+// period key is a board without periods. A key cannot replace itself.
 Result<Transferred> transfer(Transfer how, Database& source, std::string_view from, Database& target,
                              std::string_view to, bool replace);
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string_view>
 
+#include "rankd/base/memory.h"
 #include "rankd/ranking/words.h"
 
 namespace rankd::ranking {
@@ -71,7 +72,7 @@ class Leaf : public Node {
 
   // The first entry from `from` on that has this tag, or -1.
   int find_tag(uint8_t tag, int from) const {
-    const void* const found = std::memchr(body() + from, tag, count - from);
+    const void* const found = from < count ? std::memchr(body() + from, tag, count - from) : nullptr;
     return found != nullptr ? static_cast<int>(static_cast<const char*>(found) - body()) : -1;
   }
   int find(uint8_t tag, std::string_view name) const {
@@ -91,12 +92,15 @@ class Leaf : public Node {
   void append(const Leaf& source, int from, int to);
   void erase(int entry);
 
-  // Asks for the leaf's first bytes at once. It reads nothing, so it does not wait for any.
-  void prefetch(size_t bytes) const {
-    for (size_t at = 0; at < bytes; at += 64) __builtin_prefetch(reinterpret_cast<const char*>(this) + at);
+  // These go by the sizes of a leaf with one field and short members, as reading its own would be the
+  // very wait that they are there to avoid.
+  void prefetch_head() const { prefetch_bytes(this, 4 * kCacheLine); }  // to the end of the offsets
+  void prefetch_whole() const { prefetch_bytes(this, 24 * kCacheLine); }
+  void prefetch_entry(int entry) const {
+    prefetch_bytes(leads() + entry);
+    prefetch_bytes(tails() + offset(entry));
+    prefetch_bytes(tails() + offset(entry + 1));
   }
-  static constexpr size_t kLookupBytes = 256;    // header, tags and offsets
-  static constexpr size_t kTypicalBytes = 1536;  // all of a leaf with one field and short members
 
   bool epoch = false;  // see MemberTable
 
@@ -150,12 +154,12 @@ class Cursor {
   void advance() {
     if (++entry_ < leaf_->count) return;
     *this = {leaf_->next, 0};
-    if (leaf_ != nullptr) leaf_->prefetch(Leaf::kTypicalBytes);
+    if (leaf_ != nullptr) leaf_->prefetch_whole();
   }
   void retreat() {
     if (entry_-- > 0) return;
     leaf_ = leaf_->previous;
-    if (leaf_ != nullptr) leaf_->prefetch(Leaf::kTypicalBytes);
+    if (leaf_ != nullptr) leaf_->prefetch_whole();
     entry_ = leaf_ != nullptr ? leaf_->count - 1 : 0;
   }
   void step(bool backwards) { backwards ? retreat() : advance(); }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "rankd/base/clock.h"
+#include "rankd/base/number.h"
 #include "rankd/base/result.h"
 #include "rankd/ranking/index.h"
 
@@ -24,9 +25,6 @@ enum class Ties : uint8_t { kFirst, kLast, kMember };
 
 Result<Ties> parse_ties(std::string_view text);
 std::string_view ties_text(Ties ties);
-
-Word word_from_double(double value);
-double double_from_word(Word word);
 
 struct Field {
   static constexpr int kFloat = -1;
@@ -78,7 +76,11 @@ class Schema {
   Result<Bound> parse_bound(std::string_view text, bool upper) const;
 
   // Needs kMaxNumberText bytes at `out`, and returns the end of the text.
-  char* write_field(char* out, size_t field, Word word) const;
+  char* write_field(char* out, size_t field, Word word) const {
+    word = orient(field, word);
+    if (fields_[field].is_float()) return write_double(out, double_from_word(word));
+    return write_scaled(out, integer_from_word(word), fields_[field].places);
+  }
   std::string score_text(const Score& score) const;
   double first_field_as_double(Word word) const;
 

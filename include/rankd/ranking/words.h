@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <compare>
 #include <cstdint>
 #include <span>
@@ -17,6 +18,16 @@ inline constexpr Word kSignBit = Word{1} << 63;
 
 constexpr Word word_from_integer(int64_t value) { return static_cast<Word>(value) ^ kSignBit; }
 constexpr int64_t integer_from_word(Word word) { return static_cast<int64_t>(word ^ kSignBit); }
+
+// A double's bits rise with its size, so it is enough to turn the negative ones round.
+constexpr Word word_from_double(double value) {
+  const auto bits = std::bit_cast<Word>(value == 0 ? 0.0 : value);
+  return (bits & kSignBit) != 0 ? ~bits : bits | kSignBit;
+}
+
+constexpr double double_from_word(Word word) {
+  return std::bit_cast<double>((word & kSignBit) != 0 ? word ^ kSignBit : ~word);
+}
 
 // A short run of words. The keys of most boards fit without an allocation.
 class Words {

@@ -30,15 +30,23 @@ class Writer {
   }
   // A double in RESP3, a string in RESP2.
   void real(double value) {
-    char text[kMaxNumberText];
-    real_text({text, write_double(text, value)});
+    real_from([&](char* out) { return write_double(out, value); });
   }
-  // The same for a number that is already text, whose digits a double might not hold.
-  void real_text(std::string_view digits) {
-    if (!resp3_) return bulk(digits);
-    char* const out = room(digits.size() + 3);
-    *out = ',';
-    buffer_.set_end(end_line(std::copy(digits.begin(), digits.end(), out + 1)));
+  // The same for a number whose digits a double might not hold. `write` is like write_double.
+  template <typename Write>
+  void real_from(Write write) {
+    char* const out = room(2 * kMaxLine);
+    if (resp3_) {
+      *out = ',';
+      return buffer_.set_end(end_line(write(out + 1)));
+    }
+    // The digits go where a length of one digit leaves them, and move if it has two.
+    char* const digits = out + 4;
+    char* end = write(digits);
+    const ptrdiff_t length = end - digits;
+    if (length >= 10) end = std::copy_backward(digits, end, end + 1) + length;
+    write_line(out, '$', length);
+    buffer_.set_end(end_line(end));
   }
   // Text for people, which redis-cli prints unquoted.
   void verbatim(std::string_view text);

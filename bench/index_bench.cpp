@@ -25,7 +25,8 @@ class Sample {
     static std::unique_ptr<Sample> last;
     const auto members = static_cast<size_t>(state.range(0));
     const auto scores = static_cast<Word>(state.range(1));
-    if (!last || last->members_ != members || last->scores_ != scores) last = std::make_unique<Sample>(members, scores);
+    if (!last || last->members_ != members || last->scores_ != scores)
+      last = std::make_unique<Sample>(members, scores);
     return *last;
   }
 
@@ -36,7 +37,8 @@ class Sample {
 
  private:
   std::string_view name(size_t number) {
-    for (size_t i = name_.size() - 1; i >= 2; --i, number /= 10) name_[i] = static_cast<char>('0' + number % 10);
+    for (size_t i = name_.size() - 1; i >= 2; --i, number /= 10)
+      name_[i] = static_cast<char>('0' + number % 10);
     return name_;
   }
 
@@ -52,7 +54,8 @@ template <auto kOperation>
 void measure(benchmark::State& state) {
   Sample& sample = Sample::shared(state);
   for ([[maybe_unused]] const auto iteration : state) benchmark::DoNotOptimize(kOperation(sample));
-  state.counters["bytes/member"] = static_cast<double>(sample.index().bytes()) / static_cast<double>(state.range(0));
+  state.counters["bytes/member"] =
+      static_cast<double>(sample.index().bytes()) / static_cast<double>(state.range(0));
 }
 
 bool move(Sample& sample) {
@@ -62,11 +65,14 @@ bool move(Sample& sample) {
 Word score(Sample& sample) { return sample.index().find(sample.any_member()).word(0); }
 size_t rank(Sample& sample) { return Index::position(sample.index().find(sample.any_member())); }
 size_t dense_rank(Sample& sample) { return Index::scores_before(sample.index().find(sample.any_member())); }
-size_t competition_rank(Sample& sample) { return sample.index().tie_end(sample.index().find(sample.any_member())); }
+size_t competition_rank(Sample& sample) {
+  return sample.index().tie_end(sample.index().find(sample.any_member()));
+}
 size_t hundred_rows(Sample& sample) {
   size_t bytes = 0;
   Cursor entry = sample.index().at(sample.any_position());
-  for (int row = 0; row < 100 && entry; ++row, entry.advance()) bytes += entry.member().size() + entry.word(0) % 2;
+  for (int row = 0; row < 100 && entry; ++row, entry.advance())
+    bytes += entry.member().size() + entry.word(0) % 2;
   return bytes;
 }
 
@@ -80,8 +86,9 @@ const bool kRegistered = [] {
       {"competition_rank", measure<competition_rank>},
       {"hundred_rows", measure<hundred_rows>},
   };
-  const std::vector<int64_t> boards[] = {{1'000, kAllDistinct},     {100'000, kAllDistinct}, {1'000'000, kAllDistinct},
-                                         {1'000'000, 100},          {1'000'000, 1},          {10'000'000, kAllDistinct}};
+  const std::vector<int64_t> boards[] = {
+      {1'000, kAllDistinct}, {100'000, kAllDistinct}, {1'000'000, kAllDistinct},
+      {1'000'000, 100},      {1'000'000, 1},          {10'000'000, kAllDistinct}};
   for (const auto& board : boards) {
     for (const auto& [name, function] : operations) {
       benchmark::RegisterBenchmark(name, function)->ArgNames({"members", "scores"})->Args(board);
