@@ -1,0 +1,1 @@
+rankd_test(replication rankd_harness)
