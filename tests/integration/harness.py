@@ -6,6 +6,7 @@ RANKD_BUILD_DIR names the directory that holds rankd and rankctl; the default is
 import contextlib
 import http.client
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -26,6 +27,12 @@ def free_port():
     with socket.socket() as probe:
         probe.bind((HOST, 0))
         return probe.getsockname()[1]
+
+
+def replace_numbers(text, changes):
+    """Fits an example file to a test: each number in `changes` must be there, and is replaced."""
+    assert changes.keys() <= {int(number) for number in re.findall(r"\d+", text)}
+    return re.sub(r"\d+", lambda match: str(changes.get(int(match[0]), match[0])), text)
 
 
 def wait_until(condition, what):
