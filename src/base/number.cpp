@@ -25,6 +25,18 @@ std::optional<T> parse_whole(std::string_view text, auto... format) {
   return value;
 }
 
+// Up to 15 digits and nothing else, as most scores are. A double holds any such number exactly.
+std::optional<int64_t> parse_short_digits(std::string_view text) {
+  if (text.empty() || text.size() > 15) return std::nullopt;
+  int64_t value = 0;
+  for (const char letter : text) {
+    const unsigned digit = static_cast<unsigned char>(letter) - '0';
+    if (digit > 9) return std::nullopt;
+    value = value * 10 + digit;
+  }
+  return value;
+}
+
 // Removes a leading sign, and says whether it was a minus.
 bool take_sign(std::string_view& text) {
   const bool negative = text.starts_with('-');
@@ -107,23 +119,24 @@ char* write_shortest(char* out, double value) {
 
 std::optional<int64_t> parse_integer(std::string_view text) {
   if (text.size() > 1 && (text[0] == '0' || text.starts_with("-0"))) return std::nullopt;
+  if (const auto digits = parse_short_digits(text)) return digits;
   return parse_whole<int64_t>(text);
 }
 
 std::optional<double> parse_double(std::string_view text) {
+  if (const auto digits = parse_short_digits(text)) return static_cast<double>(*digits);
   const bool negative = take_sign(text);
+  const bool hex = equals_ignoring_case(text.substr(0, 2), "0x");
+  if (hex) text.remove_prefix(2);
   if (text.starts_with('-')) return std::nullopt;
-  // Most scores are whole, and these convert exactly and much sooner as integers.
-  const auto whole = text.size() <= 15 ? parse_whole<int64_t>(text) : std::nullopt;
-  const bool hex = text.size() > 2 && equals_ignoring_case(text.substr(0, 2), "0x") && text[2] != '-';
-  const auto value = whole ? static_cast<double>(*whole)
-                     : hex ? parse_whole<double>(text.substr(2), std::chars_format::hex)
-                           : parse_whole<double>(text);
+  const auto value = parse_whole<double>(text, hex ? std::chars_format::hex : std::chars_format::general);
   if (!value || std::isnan(*value)) return std::nullopt;
   return negative ? -*value : *value;
 }
 
 std::optional<Scaled> parse_scaled(std::string_view text, int places) {
+  if (const auto digits = places == 0 ? parse_short_digits(text) : std::nullopt)
+    return Scaled{Scaled::kExact, *digits};
   const bool negative = take_sign(text);
   if (equals_ignoring_case(text, "inf") || equals_ignoring_case(text, "infinity")) {
     return out_of_range(negative);

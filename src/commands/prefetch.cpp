@@ -16,20 +16,19 @@ constexpr size_t kCachedMembers = 8192;
 
 struct Lookup {
   const ranking::Board* board = nullptr;
-  std::string_view member;
   ranking::Hash hash;
   // For a write: what is given, and how it applies.
   std::string_view score;
   const Mode* mode = nullptr;
+  // What the steps have found so far.
   const ranking::Leaf* leaf = nullptr;
+  const ranking::Word* lead = nullptr;
 };
 
 // A lookup is a chain of cache misses: slot, leaf, entry, and for a write the leaf that the entry moves
 // to. Each link is started for all the lookups before any needs the next.
 class Lookups {
  public:
-  explicit Lookups(Nanos now) : now_(now) {}
-
   void add(const Lookup& lookup) {
     if (lookup.board == nullptr || lookup.board->ranked().size() < kCachedMembers) return;
     if (count_ == pending_.size()) finish();
@@ -40,8 +39,8 @@ class Lookups {
   void finish() {
     const auto lookups = std::span(pending_).first(std::exchange(count_, 0));
     for (Lookup& each : lookups) each.leaf = each.board->ranked().prefetch_leaf(each.hash);
-    for (const Lookup& each : lookups) {
-      if (each.leaf != nullptr) Index::prefetch_entry(*each.leaf, each.hash);
+    for (Lookup& each : lookups) {
+      if (each.leaf != nullptr) each.lead = Index::prefetch_entry(*each.leaf, each.hash);
     }
     for (const Lookup& each : lookups) {
       if (each.mode != nullptr) prefetch_move(each);
@@ -49,21 +48,16 @@ class Lookups {
   }
 
  private:
-  void prefetch_move(const Lookup& write) const {
+  static void prefetch_move(const Lookup& write) {
     if (write.leaf != nullptr) write.leaf->prefetch_whole();
     const ranking::Schema& schema = write.board->schema();
-    auto score = schema.parse_score(write.score);
-    if (!score.ok()) return;
-    ranking::Entry entry{std::move(*score), now_};
-    if (const auto old = *write.mode != Mode::kSet ? write.board->ranked().find(write.member, write.hash)
-                                                   : ranking::Cursor()) {
-      const ranking::Entry given = std::exchange(entry, schema.entry(old));
-      write.mode->apply(schema, entry, given);
-    }
-    write.board->ranked().prefetch_place(schema.key(entry));
+    const auto given = schema.parse_field(
+        0, schema.fields().size() > 1 ? write.score.substr(0, write.score.find('#')) : write.score);
+    if (!given) return;
+    write.board->ranked().prefetch_place(
+        write.lead != nullptr ? write.mode->likely_lead(schema, *write.lead, *given) : *given);
   }
 
-  Nanos now_;
   std::array<Lookup, 32> pending_;
   size_t count_ = 0;
 };
@@ -78,7 +72,7 @@ void prefetch(keyspace::Keyspace& keyspace, int db, std::span<const Invocation> 
   keyspace::Database& database = keyspace.database(db);
   const Mode sets(Mode::kSet);
   const Mode adds(Mode::kAdd);
-  Lookups lookups(database.common().time);
+  Lookups lookups;
   std::optional<std::string_view> key;
   const keyspace::Leaderboard* owner = nullptr;
   for (const auto& [row, request] : batch) {
@@ -87,8 +81,7 @@ void prefetch(keyspace::Keyspace& keyspace, int db, std::span<const Invocation> 
     if (owner == nullptr) continue;
 
     const Prefetch& where = row->prefetch;
-    const std::string_view member = argument(request, where.member);
-    Lookup lookup{owner->find(owner->first_place()), member, ranking::Hash(member)};
+    Lookup lookup{owner->find(owner->first_place()), ranking::Hash(argument(request, where.member))};
     if (where.score != 0) {
       lookup.score = argument(request, where.score);
       lookup.mode = where.write == Prefetch::kSets   ? &sets

@@ -117,15 +117,18 @@ const Leaf* Index::prefetch_leaf(Hash hash) const {
   return leaf;
 }
 
-void Index::prefetch_entry(const Leaf& leaf, Hash hash) {
-  for (int entry = leaf.find_tag(hash.tag(), 0); entry >= 0; entry = leaf.find_tag(hash.tag(), entry + 1)) {
-    leaf.prefetch_entry(entry);
+const Word* Index::prefetch_entry(const Leaf& leaf, Hash hash) {
+  if (leaf.parent != nullptr) prefetch_bytes(&leaf.parent->entries, sizeof(Branch::Counters) + kCacheLine);
+  const Word* lead = nullptr;
+  for (uint64_t matches = leaf.tagged(hash.tag()); matches != 0; matches &= matches - 1) {
+    leaf.prefetch_entry(std::countr_zero(matches));
+    lead = leaf.leads() + std::countr_zero(matches);
   }
-  if (leaf.parent != nullptr) prefetch_bytes(&leaf.parent->entries, 2 * sizeof(Branch::Counters));
+  return lead;
 }
 
-void Index::prefetch_place(WordSpan words) const {
-  if (large_) large_->levels.find({.words = words.first(shape_.ordered)}).prefetch_whole();
+void Index::prefetch_place(Word lead) const {
+  if (large_) large_->levels.find_lead(lead).prefetch_whole();
 }
 
 bool Index::is_consistent() const {

@@ -74,6 +74,14 @@ void rekey_above(const Node& start, const Leaf& first) {
   }
 }
 
+// Follows the link that `choose` picks in each branch.
+template <typename Choose>
+Leaf& descend(const Branch& top, Choose choose) {
+  const Branch* branch = &top;
+  while (branch->level > 1) branch = static_cast<const Branch*>(branch->below[choose(*branch)]);
+  return *static_cast<Leaf*>(branch->below[choose(*branch)]);
+}
+
 bool links_are_true(const Branch& branch) {
   for (int slot = 0; slot < branch.count; ++slot) {
     const Node& node = *branch.below[slot];
@@ -99,25 +107,37 @@ Levels::Levels(Leaf& first, Shape shape)
 }
 
 Leaf& Levels::find(const Gap& gap) const {
-  for (const Branch* branch = top_;;) {
+  return descend(*top_, [&](const Branch& branch) {
     const int before = count_before(
-        branch->leads.data(), branch->count, gap,
-        [&](int slot, int w) { return link_word(*branch, slot, w); },
-        [&](int slot) { return first_leaf(*branch, slot).member(0); });
-    Node* const node = branch->below[std::max(before - 1, 0)];
-    if (branch->level == 1) return *static_cast<Leaf*>(node);
-    branch = static_cast<const Branch*>(node);
-    prefetch_bytes(branch, sizeof(Branch));
-  }
+        branch.leads.data(), branch.count, gap, [&](int slot, int w) { return link_word(branch, slot, w); },
+        [&](int slot) { return first_leaf(branch, slot).member(0); });
+    return std::max(before - 1, 0);
+  });
 }
 
+Leaf& Levels::find_lead(Word lead) const {
+  return descend(*top_, [&](const Branch& branch) {
+    prefetch_bytes(&branch.leads, sizeof branch.leads);
+    prefetch_bytes(&branch.below, sizeof branch.below);
+    return std::max(count_below(branch.leads.data(), branch.count, lead) - 1, 0);
+  });
+}
+
+// Counts from the nearer end of each branch. The top of the standings is usually the far one.
 Leaf& Levels::select(Branch::Counters Branch::*counters, size_t& number) const {
-  for (const Branch* branch = top_;;) {
+  size_t total = counters == &Branch::entries ? total_.entries : total_.scores;
+  return descend(*top_, [&](const Branch& branch) {
+    const Branch::Counters& spans = branch.*counters;
     int slot = 0;
-    while (number >= (branch->*counters)[slot]) number -= (branch->*counters)[slot++];
-    if (branch->level == 1) return *static_cast<Leaf*>(branch->below[slot]);
-    branch = static_cast<const Branch*>(branch->below[slot]);
-  }
+    if (2 * number < total) {
+      while (number >= spans[slot]) number -= spans[slot++];
+    } else {
+      for (slot = branch.count; number < total;) total -= spans[--slot];
+      number -= total;
+    }
+    total = spans[slot];
+    return slot;
+  });
 }
 
 size_t Levels::before(Branch::Counters Branch::*counters, const Leaf& leaf) {

@@ -45,6 +45,8 @@ class Levels {
 
   // The leaf in which the gap lies, or at whose end.
   Leaf& find(const Gap& gap) const;
+  // The leaf in which entries with this first word begin.
+  Leaf& find_lead(Word lead) const;
   // The leaf with the entry, or the distinct score, of that number, which is made relative to it.
   Leaf& select(Branch::Counters Branch::*counters, size_t& number) const;
   // How many entries, or distinct scores, lie in the leaves before this one.

@@ -35,7 +35,8 @@ void MemberTable::scan(uint32_t first, uint32_t last, std::vector<Cursor>& found
   const auto look_in = [&](uint8_t tag, NodeId id) {
     Leaf* const leaf = leaves_[id];
     if (leaf == nullptr) return;
-    for (int entry = leaf->find_tag(tag, 0); entry >= 0; entry = leaf->find_tag(tag, entry + 1)) {
+    for (uint64_t matches = leaf->tagged(tag); matches != 0; matches &= matches - 1) {
+      const int entry = std::countr_zero(matches);
       const uint32_t spot = Hash(leaf->member(entry)).spot();
       if (first <= spot && spot <= last) found.emplace_back(leaf, entry);
     }

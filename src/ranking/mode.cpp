@@ -54,6 +54,12 @@ std::string Mode::text() const {
   return text;
 }
 
+Word Mode::likely_lead(const Schema& schema, Word old, Word given) const {
+  if (kind_ == kAdd || (kind_ == kPerField && rules_[0] == Rule::kAdd))
+    add_words(schema.fields()[0], given, old);
+  return given;
+}
+
 Mode::Effect Mode::apply(const Schema& schema, Entry& entry, const Entry& write) const {
   Effect effect;
   if (kind_ == kSet || kind_ == kBest) {

@@ -50,7 +50,8 @@ Result<Field> parse_declaration(std::string_view text) {
   return Field{std::string(parts[0]), *places, ascending};
 }
 
-Error misfit(const Field& field, std::string_view text, const std::optional<Scaled>& scaled) {
+Error misfit(const Field& field, std::string_view text) {
+  const auto scaled = field.is_float() ? std::nullopt : parse_scaled(text, field.places);
   std::string expected = "a number";
   if (scaled && scaled->fit == Scaled::kFraction) {
     expected = field.places == 0 ? "a whole number" : fmt::format("at most {} decimal places", field.places);
@@ -70,6 +71,12 @@ std::string_view take_part(std::string_view& text) {
 }
 
 size_t count_parts(std::string_view text) { return std::count(text.begin(), text.end(), '#') + 1; }
+
+Error wrong_parts(const Schema& schema, std::string_view text) {
+  const size_t parts = count_parts(text);
+  return fail("score {} has {} part{}, expected {}: one for each field of {}, joined by '#'", quote(text),
+              parts, parts == 1 ? "" : "s", schema.fields().size(), quote(schema.fields_text()));
+}
 
 }  // namespace
 
@@ -125,26 +132,26 @@ Shape Schema::shape() const {
   return {.words = with_time, .ordered = ties_ == Ties::kMember ? fields : with_time, .scored = fields};
 }
 
-Result<Word> Schema::parse_field(size_t field, std::string_view text) const {
+std::optional<Word> Schema::parse_field(size_t field, std::string_view text) const {
   if (fields_[field].is_float()) {
     const auto value = parse_double(text);
-    if (!value) return misfit(fields_[field], text, std::nullopt);
-    return orient(field, word_from_double(*value));
+    if (value) return orient(field, word_from_double(*value));
+  } else if (const auto scaled = parse_scaled(text, fields_[field].places);
+             scaled && scaled->fit == Scaled::kExact) {
+    return orient(field, word_from_integer(scaled->floor));
   }
-  const auto scaled = parse_scaled(text, fields_[field].places);
-  if (!scaled || scaled->fit != Scaled::kExact) return misfit(fields_[field], text, scaled);
-  return orient(field, word_from_integer(scaled->floor));
+  return std::nullopt;
 }
 
 Result<Score> Schema::parse_score(std::string_view text) const {
-  if (const size_t parts = count_parts(text); parts != fields_.size()) {
-    return fail("score {} has {} part{}, expected {}: one for each field of {}, joined by '#'", quote(text),
-                parts, parts == 1 ? "" : "s", fields_.size(), quote(fields_text()));
-  }
   Score score;
+  std::string_view rest = text;
   for (size_t field = 0; field < fields_.size(); ++field) {
-    const auto word = parse_field(field, take_part(text));
-    RANKD_TRY(word);
+    // The last part is all that is left, so a surplus of parts fails there, and a lack of them before.
+    const std::string_view part = field + 1 < fields_.size() ? take_part(rest) : rest;
+    const auto word = parse_field(field, part);
+    if (!word) [[unlikely]]
+      return count_parts(text) == fields_.size() ? misfit(fields_[field], part) : wrong_parts(*this, text);
     score.push_back(*word);
   }
   return score;
@@ -165,7 +172,7 @@ Result<Bound> Schema::parse_bound(std::string_view text, bool upper) const {
     const std::string_view part = take_part(text);
     const auto scaled = fields_[field].is_float() ? std::nullopt : parse_scaled(part, fields_[field].places);
     const auto word = scaled ? orient(field, word_from_integer(scaled->floor)) : parse_field(field, part);
-    RANKD_TRY(word);
+    if (!word) return misfit(fields_[field], part);
     if (settled) continue;
     bound.words.push_back(*word);
     settled = scaled && scaled->fit != Scaled::kExact;

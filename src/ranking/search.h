@@ -6,13 +6,11 @@ namespace rankd::ranking {
 
 // How many of the sorted words are below `word`. The loop's only branch depends on `count` alone.
 inline int count_below(const Word* words, int count, Word word) {
-  const Word* base = words;
-  while (count > 1) {
-    const int half = count / 2;
-    base += base[half - 1] < word ? half : 0;
-    count -= half;
-  }
-  return static_cast<int>(base - words) + (*base < word ? 1 : 0);
+  // After a first step of any length, what is left is a power of two.
+  const size_t rest = std::bit_floor(static_cast<size_t>(count));
+  size_t below = words[rest - 1] < word ? count - rest : 0;
+  for (size_t step = rest / 2; step > 0; step /= 2) below += words[below + step - 1] < word ? step : 0;
+  return static_cast<int>(below) + (words[below] < word ? 1 : 0);
 }
 
 // How many of a node's keys lie before the gap. `word(i, w)` and `member(i)` read key i, and are only

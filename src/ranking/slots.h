@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <cstring>
+#include <bit>
 
 #include "rankd/base/memory.h"
 #include "rankd/ranking/hash.h"
@@ -50,7 +50,8 @@ class Slots {
   void add(Hash hash, NodeId leaf) {
     for (size_t index = home(hash.spot());; index = following(index)) {
       Bucket& here = bucket(index);
-      if (const int slot = here.find(0, 0); slot >= 0) {
+      if (const uint32_t free = here.tagged(0); free != 0) {
+        const int slot = std::countr_zero(free);
         here.tags[slot] = hash.tag();
         here.leaves[slot] = leaf;
         return;
@@ -79,10 +80,7 @@ class Slots {
 
  private:
   struct Bucket {
-    int find(uint8_t tag, int from) const {
-      const void* const found = std::memchr(tags.data() + from, tag, kPerBucket - from);
-      return found != nullptr ? static_cast<int>(static_cast<const uint8_t*>(found) - tags.data()) : -1;
-    }
+    uint32_t tagged(uint8_t tag) const { return match_tags(this, tag) & ((1U << kPerBucket) - 1); }
 
     std::array<uint8_t, kPerBucket> tags;
     uint32_t passed;
@@ -100,8 +98,8 @@ class Slots {
     size_t index = home(hash.spot());
     for (size_t seen = 0; seen < size_; ++seen, index = following(index)) {
       const Bucket& here = bucket(index);
-      for (int slot = here.find(hash.tag(), 0); slot >= 0; slot = here.find(hash.tag(), slot + 1)) {
-        if (visit(index, slot)) return true;
+      for (uint32_t matches = here.tagged(hash.tag()); matches != 0; matches &= matches - 1) {
+        if (visit(index, std::countr_zero(matches))) return true;
       }
       if (here.passed == 0) break;
     }

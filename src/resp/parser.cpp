@@ -1,6 +1,7 @@
 #include "rankd/resp/parser.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "rankd/base/number.h"
 #include "rankd/base/text.h"
@@ -12,13 +13,27 @@ constexpr size_t kMaxHeaderBytes = size_t{64} << 10;
 
 Error protocol_error(std::string_view what) { return fail("Protocol error: {}", what); }
 
-bool is_line_end(const char* at) { return at[0] == '\r' && at[1] == '\n'; }
+bool is_line_end(const char* at) { return std::memcmp(at, "\r\n", 2) == 0; }
 
 // Reads a header such as "$12\r\n" and steps over it. False if it is anything else, or cut short.
 [[gnu::always_inline]] inline bool take_header(const char*& at, const char* end, char type, size_t& number) {
   constexpr ptrdiff_t kMaxDigits = 18;
   if (end - at < 4 || *at != type) return false;
   const char* const first = at + 1;
+  // Nearly every length has one or two digits.
+  if (const size_t digit = *first - '0'; digit <= 9) [[likely]] {
+    number = digit;
+    if (is_line_end(at + 2)) {
+      at += 4;
+      return true;
+    }
+    const size_t second = at[2] - '0';
+    number = digit * 10 + second;
+    if (digit != 0 && second <= 9 && end - at >= 5 && is_line_end(at + 3)) {
+      at += 5;
+      return true;
+    }
+  }
   const char* const last = first + std::min(kMaxDigits, end - first - 2);
   number = 0;
   for (at = first; at < last && *at >= '0' && *at <= '9'; ++at) number = number * 10 + (*at - '0');

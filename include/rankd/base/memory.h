@@ -22,6 +22,7 @@ inline constexpr size_t kCacheLine = 64;
 
 // Starts loading bytes into the cache. It reads nothing, so it does not wait for them.
 inline void prefetch_bytes(const void* start, size_t size = 1) {
+#pragma GCC unroll 32
   for (size_t at = 0; at < size; at += kCacheLine) __builtin_prefetch(static_cast<const char*>(start) + at);
   asm volatile("");  // or GCC finds that a function which only prefetches does nothing, and drops the call
 }

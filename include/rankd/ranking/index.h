@@ -95,10 +95,9 @@ class Index {
   // The steps of a lookup, for overlapping the cache misses of several: take each step for all of
   // them before the next.
   void prefetch_slot(Hash hash) const;
-  const Leaf* prefetch_leaf(Hash hash) const;  // null if no slot matches
-  static void prefetch_entry(const Leaf& leaf, Hash hash);
-  // For an entry that is about to be put there.
-  void prefetch_place(WordSpan words) const;
+  const Leaf* prefetch_leaf(Hash hash) const;                      // null if no slot matches
+  static const Word* prefetch_entry(const Leaf& leaf, Hash hash);  // what is probably its first word
+  void prefetch_place(Word lead) const;                            // for an entry with that first word
 
   // Whether every link, span and table slot agrees with the leaves. For tests.
   bool is_consistent() const;

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "rankd/base/memory.h"
+#include "rankd/ranking/tags.h"
 #include "rankd/ranking/words.h"
 
 namespace rankd::ranking {
@@ -70,15 +71,18 @@ class Leaf : public Node {
     return {tails() + offsets()[entry] + (words_ - 1) * sizeof(Word), tails() + offset(entry + 1)};
   }
 
-  // The first entry from `from` on that has this tag, or -1.
-  int find_tag(uint8_t tag, int from) const {
-    const void* const found = from < count ? std::memchr(body() + from, tag, count - from) : nullptr;
-    return found != nullptr ? static_cast<int>(static_cast<const char*>(found) - body()) : -1;
+  // Bit i is set if entry i has this tag. Even the smallest leaf has sixteen bytes to read.
+  uint64_t tagged(uint8_t tag) const {
+    uint64_t matches = 0;
+    for (int from = 0; from < count; from += 16) matches |= uint64_t{match_tags(body() + from, tag)} << from;
+    return matches & bits_below(count);
   }
+  // -1 if it is not here.
   int find(uint8_t tag, std::string_view name) const {
-    int entry = find_tag(tag, 0);
-    while (entry >= 0 && member(entry) != name) entry = find_tag(tag, entry + 1);
-    return entry;
+    for (uint64_t matches = tagged(tag); matches != 0; matches &= matches - 1) {
+      if (member(std::countr_zero(matches)) == name) return std::countr_zero(matches);
+    }
+    return -1;
   }
 
   // Bit i is set if entry i opens a score: the entry before it, in whichever leaf, has another.

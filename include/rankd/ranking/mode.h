@@ -26,6 +26,8 @@ class Mode {
   std::string text() const;
   friend bool operator==(const Mode&, const Mode&) = default;
 
+  // What the first word becomes, or nearly: enough to fetch the entry's new place ahead.
+  Word likely_lead(const Schema& schema, Word old, Word given) const;
   Effect apply(const Schema& schema, Entry& entry, const Entry& write) const;
 
  private:

@@ -69,6 +69,7 @@ class Schema {
   bool same_fields(const Schema& other) const;
   Shape shape() const;
 
+  std::optional<Word> parse_field(size_t field, std::string_view text) const;
   // From `a#b#c`.
   Result<Score> parse_score(std::string_view text) const;
   // The lower or upper end of a range in index order, from `a#b` or `(a#b`. It may stop short of the
@@ -110,7 +111,6 @@ class Schema {
 
  private:
   Word time_mask() const { return (ties_ == Ties::kFirst) == descending() ? ~Word{0} : 0; }
-  Result<Word> parse_field(size_t field, std::string_view text) const;
 
   std::vector<Field> fields_;
   Ties ties_;

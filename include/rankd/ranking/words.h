@@ -5,6 +5,7 @@
 #include <bit>
 #include <compare>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -36,19 +37,25 @@ class Words {
   explicit Words(WordSpan words) {
     for (const Word word : words) push_back(word);
   }
+  Words(const Words& other) : size_(other.size_), inline_(other.inline_) {
+    if (other.spilled_) [[unlikely]]
+      copy_spilled(other);
+  }
+  Words(Words&&) = default;
+  Words& operator=(const Words& other) { return *this = Words(other); }
+  Words& operator=(Words&&) = default;
 
   void push_back(Word word) {
     if (size_ < kInline) [[likely]] {
       inline_[size_++] = word;
-      return;
+    } else {
+      spill(word);
     }
-    if (spilled_.empty()) spilled_.assign(inline_.begin(), inline_.end());
-    spilled_.push_back(word);
   }
 
-  size_t size() const { return spilled_.empty() ? size_ : spilled_.size(); }
-  Word* begin() { return spilled_.empty() ? inline_.data() : spilled_.data(); }
-  const Word* begin() const { return spilled_.empty() ? inline_.data() : spilled_.data(); }
+  size_t size() const { return size_; }
+  Word* begin() { return spilled_ ? spilled_->data() : inline_.data(); }
+  const Word* begin() const { return spilled_ ? spilled_->data() : inline_.data(); }
   Word* end() { return begin() + size(); }
   const Word* end() const { return begin() + size(); }
   Word& operator[](size_t i) { return begin()[i]; }
@@ -60,11 +67,14 @@ class Words {
   friend bool operator==(const Words& left, const Words& right) { return std::is_eq(left <=> right); }
 
  private:
-  static constexpr size_t kInline = 4;
+  static constexpr size_t kInline = 6;
 
-  size_t size_ = 0;  // of `inline_`
+  void spill(Word word);
+  void copy_spilled(const Words& other);
+
+  size_t size_ = 0;
   std::array<Word, kInline> inline_{};
-  std::vector<Word> spilled_;
+  std::unique_ptr<std::vector<Word>> spilled_;  // all the words, once there are too many
 };
 
 }  // namespace rankd::ranking
