@@ -89,8 +89,9 @@ Scaled scale(bool negative, std::string_view whole, std::string_view fraction, i
   return {exact ? Scaled::kExact : Scaled::kFraction, static_cast<int64_t>(value)};
 }
 
-// Lays out a finite double's shortest digits by the rules of Redis's printer.
-char* write_shortest(char* out, double value) {
+// Lays out a double's shortest digits by the rules of Redis's printer.
+[[gnu::noinline]] char* write_shortest(char* out, double value) {
+  if (!std::isfinite(value)) return fmt::format_to(out, "{}", value);
   char text[kMaxNumberText];
   char* const end = std::to_chars(text, std::end(text), std::abs(value), std::chars_format::scientific).ptr;
   char* const mark = std::find(text, end, 'e');
@@ -168,12 +169,12 @@ char* write_integer(char* out, int64_t value) {
   return out + 8 - zeros;
 }
 
-char* write_double(char* out, double value) {
+[[gnu::flatten]] char* write_double(char* out, double value) {
   if (std::abs(value) <= 0x1p62) {
     const auto whole = static_cast<int64_t>(value);
     if (static_cast<double>(whole) == value) return write_integer(out, whole);
   }
-  return std::isfinite(value) ? write_shortest(out, value) : fmt::format_to(out, "{}", value);
+  return write_shortest(out, value);
 }
 
 char* write_scaled(char* out, int64_t value, int places) {

@@ -4,8 +4,8 @@
 
 namespace rankd::commands {
 
-Status write_members(Call& call, const ranking::Board& board, ranking::Range positions, bool reverse,
-                     MemberList::Style style) {
+[[gnu::flatten]] Status write_members(Call& call, const ranking::Board& board, ranking::Range positions,
+                                      bool reverse, MemberList::Style style) {
   constexpr size_t kShortestMember = 6;
   RANKD_TRY(call.check_reply_size(positions.size(), kShortestMember));
   MemberList list(call.reply, board.schema(), style, positions.size());

@@ -46,8 +46,8 @@ class MemberList {
 
   void add(std::string_view member, ranking::Word first_field) {
     if (paired_) reply_.array(2);
-    reply_.bulk(member);
-    if (scored_) write_score(reply_, schema_, first_field);
+    if (!scored_) return reply_.bulk(member);
+    reply_.bulk_and_real(member, [&](char* out) { return schema_.write_field(out, 0, first_field); });
   }
   void add(ranking::Cursor entry) { add(entry.member(), entry.word(0)); }
 

@@ -52,7 +52,7 @@ Cursor Index::at(size_t position) const {
 // The result may be one past its leaf's last entry.
 Cursor Index::descend(const Gap& gap) const {
   Leaf& leaf = large_ ? large_->levels.find(gap) : *only_;
-  if (large_) leaf.prefetch_whole();
+  if (large_) leaf.prefetch_leads();
   return {&leaf, count_before(
                      leaf.leads(), leaf.count, gap, [&](int entry, int w) { return leaf.word(entry, w); },
                      [&](int entry) { return leaf.member(entry); })};
@@ -105,30 +105,6 @@ uint64_t Index::scan(uint64_t cursor, size_t count, std::vector<Cursor>& found) 
   std::sort(found.begin() + old_size, found.end());
   found.erase(std::unique(found.begin() + old_size, found.end()), found.end());
   return to % kSpots;
-}
-
-void Index::prefetch_slot(Hash hash) const {
-  if (large_) large_->members.prefetch_slot(hash);
-}
-
-const Leaf* Index::prefetch_leaf(Hash hash) const {
-  const Leaf* const leaf = large_ ? large_->members.likely_leaf(hash) : only_.get();
-  if (leaf != nullptr) leaf->prefetch_head();
-  return leaf;
-}
-
-const Word* Index::prefetch_entry(const Leaf& leaf, Hash hash) {
-  if (leaf.parent != nullptr) prefetch_bytes(&leaf.parent->entries, sizeof(Branch::Counters) + kCacheLine);
-  const Word* lead = nullptr;
-  for (uint64_t matches = leaf.tagged(hash.tag()); matches != 0; matches &= matches - 1) {
-    leaf.prefetch_entry(std::countr_zero(matches));
-    lead = leaf.leads() + std::countr_zero(matches);
-  }
-  return lead;
-}
-
-void Index::prefetch_place(Word lead) const {
-  if (large_) large_->levels.find_lead(lead).prefetch_whole();
 }
 
 bool Index::is_consistent() const {

@@ -1,7 +1,5 @@
 #include "levels.h"
 
-#include "search.h"
-
 namespace rankd::ranking {
 namespace {
 
@@ -115,12 +113,11 @@ Leaf& Levels::find(const Gap& gap) const {
   });
 }
 
-Leaf& Levels::find_lead(Word lead) const {
-  return descend(*top_, [&](const Branch& branch) {
-    prefetch_bytes(&branch.leads, sizeof branch.leads);
-    prefetch_bytes(&branch.below, sizeof branch.below);
-    return std::max(count_below(branch.leads.data(), branch.count, lead) - 1, 0);
-  });
+const Branch& Levels::lowest_branch(Word lead) const {
+  const Branch* branch = top_;
+  for (int level = top_->level; level > 1; --level)
+    branch = static_cast<const Branch*>(branch->below[branch->slot_for(lead)]);
+  return *branch;
 }
 
 // Counts from the nearer end of each branch. The top of the standings is usually the far one.

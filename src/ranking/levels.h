@@ -6,6 +6,7 @@
 
 #include "node_pool.h"
 #include "rankd/ranking/index.h"
+#include "search.h"
 
 namespace rankd::ranking {
 
@@ -24,6 +25,8 @@ struct Branch : Node {
   Branch(int height, int tail_length)
       : level(height), tail_words(tail_length), tails(kMaxLinks * tail_length) {}
   size_t bytes() const { return sizeof(Branch) + tails.size() * sizeof(Word); }
+  // The link under which entries with this first word begin.
+  int slot_for(Word lead) const { return std::max(count_below(leads.data(), count, lead) - 1, 0); }
 
   int level;  // 1 links to leaves
   int tail_words;
@@ -45,8 +48,8 @@ class Levels {
 
   // The leaf in which the gap lies, or at whose end.
   Leaf& find(const Gap& gap) const;
-  // The leaf in which entries with this first word begin.
-  Leaf& find_lead(Word lead) const;
+  // The branch on level 1 under which entries with this first word begin.
+  const Branch& lowest_branch(Word lead) const;
   // The leaf with the entry, or the distinct score, of that number, which is made relative to it.
   Leaf& select(Branch::Counters Branch::*counters, size_t& number) const;
   // How many entries, or distinct scores, lie in the leaves before this one.

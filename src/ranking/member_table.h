@@ -20,7 +20,7 @@ class MemberTable {
   // Appends the entries whose hashes have a spot in [first, last], some perhaps twice.
   void scan(uint32_t first, uint32_t last, std::vector<Cursor>& found) const;
 
-  void prefetch_slot(Hash hash) const { slots_.prefetch(hash); }
+  void prefetch(Hash hash) const { slots_.prefetch(hash); }
   // The first leaf that find() would look in, or null.
   const Leaf* likely_leaf(Hash hash) const;
 

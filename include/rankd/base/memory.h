@@ -27,6 +27,13 @@ inline void prefetch_bytes(const void* start, size_t size = 1) {
   asm volatile("");  // or GCC finds that a function which only prefetches does nothing, and drops the call
 }
 
+// The same for the bytes from `first` to `last`, and a little beyond.
+inline void prefetch_range(const void* first, const void* last) {
+  for (const char* at = static_cast<const char*>(first); at < last; at += 2 * kCacheLine)
+    prefetch_bytes(at, 2 * kCacheLine);
+  prefetch_bytes(last);
+}
+
 // Zeroed bytes that begin on a cache line. A large block is mapped, so making it costs nothing until
 // its pages are touched, and it asks for huge pages. It counts in used_memory.
 class ZeroedBlock {

@@ -92,19 +92,13 @@ class Index {
   // changes between the calls.
   uint64_t scan(uint64_t cursor, size_t count, std::vector<Cursor>& found) const;
 
-  // The steps of a lookup, for overlapping the cache misses of several: take each step for all of
-  // them before the next.
-  void prefetch_slot(Hash hash) const;
-  const Leaf* prefetch_leaf(Hash hash) const;                      // null if no slot matches
-  static const Word* prefetch_entry(const Leaf& leaf, Hash hash);  // what is probably its first word
-  void prefetch_place(Word lead) const;                            // for an entry with that first word
-
   // Whether every link, span and table slot agrees with the leaves. For tests.
   bool is_consistent() const;
 
   class Appender;
 
  private:
+  friend class Prefetcher;
   struct Large;
 
   Cursor descend(const Gap& gap) const;

@@ -99,7 +99,14 @@ class Leaf : public Node {
   // These go by the sizes of a leaf with one field and short members, as reading its own would be the
   // very wait that they are there to avoid.
   void prefetch_head() const { prefetch_bytes(this, 4 * kCacheLine); }  // to the end of the offsets
+  void prefetch_leads() const { prefetch_bytes(this, 10 * kCacheLine); }
   void prefetch_whole() const { prefetch_bytes(this, 24 * kCacheLine); }
+
+  // What an insertion or erasure there would move.
+  void prefetch_from(int entry) const {
+    prefetch_range(leads() + entry, leads() + count);
+    prefetch_range(tails() + offset(entry), tails() + std::min<size_t>(tail_bytes_, kMaxSharedTails));
+  }
   void prefetch_entry(int entry) const {
     prefetch_bytes(leads() + entry);
     prefetch_bytes(tails() + offset(entry));

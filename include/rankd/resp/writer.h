@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <string_view>
 
@@ -24,10 +25,7 @@ class Writer {
   void error(const Error& error);
 
   void integer(int64_t value) { line(':', value); }
-  void bulk(std::string_view bytes) {
-    char* const out = write_line(room(kMaxLine + bytes.size() + 2), '$', static_cast<int64_t>(bytes.size()));
-    buffer_.set_end(end_line(std::copy(bytes.begin(), bytes.end(), out)));
-  }
+  void bulk(std::string_view bytes) { buffer_.set_end(write_bulk(room(kMaxLine + bytes.size() + 2), bytes)); }
   // A double in RESP3, a string in RESP2.
   void real(double value) {
     real_from([&](char* out) { return write_double(out, value); });
@@ -35,18 +33,13 @@ class Writer {
   // The same for a number whose digits a double might not hold. `write` is like write_double.
   template <typename Write>
   void real_from(Write write) {
-    char* const out = room(2 * kMaxLine);
-    if (resp3_) {
-      *out = ',';
-      return buffer_.set_end(end_line(write(out + 1)));
-    }
-    // The digits go where a length of one digit leaves them, and move if it has two.
-    char* const digits = out + 4;
-    char* end = write(digits);
-    const ptrdiff_t length = end - digits;
-    if (length >= 10) end = std::copy_backward(digits, end, end + 1) + length;
-    write_line(out, '$', length);
-    buffer_.set_end(end_line(end));
+    buffer_.set_end(write_real(room(2 * kMaxLine), resp3_, write));
+  }
+  // bulk() and then real_from(), in one step: the rows of a range are most of what the server sends.
+  template <typename Write>
+  void bulk_and_real(std::string_view bytes, Write write) {
+    const bool resp3 = resp3_;
+    buffer_.set_end(write_real(write_bulk(room(3 * kMaxLine + bytes.size()), bytes), resp3, write));
   }
   // Text for people, which redis-cli prints unquoted.
   void verbatim(std::string_view text);
@@ -94,6 +87,29 @@ class Writer {
     if (value >= 10) *out++ = static_cast<char>('0' + value / 10);
     *out++ = static_cast<char>('0' + value % 10);
     return end_line(out);
+  }
+
+  static char* write_bulk(char* out, std::string_view bytes) {
+    out = write_line(out, '$', static_cast<int64_t>(bytes.size()));
+    if (bytes.size() < 8 || bytes.size() > 16) return end_line(std::copy(bytes.begin(), bytes.end(), out));
+    // Most members are this long, and two words that overlap are quicker than a call.
+    std::memcpy(out, bytes.data(), 8);
+    std::memcpy(out + bytes.size() - 8, bytes.data() + bytes.size() - 8, 8);
+    return end_line(out + bytes.size());
+  }
+  template <typename Write>
+  static char* write_real(char* out, bool resp3, Write write) {
+    // The digits go where a length of one digit leaves them, and move if it has two.
+    char* const digits = out + (resp3 ? 1 : 4);
+    char* end = write(digits);
+    const ptrdiff_t length = end - digits;
+    if (resp3) {
+      *out = ',';
+    } else {
+      if (length >= 10) end = std::copy_backward(digits, end, end + 1) + length;
+      write_line(out, '$', length);
+    }
+    return end_line(end);
   }
 
   void line(char type, int64_t value) { buffer_.set_end(write_line(room(kMaxLine), type, value)); }

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "rankd/ranking/board.h"
+#include "rankd/ranking/mode.h"
+
+namespace rankd::ranking {
+
+// Loads into the cache what a batch of lookups and writes is about to touch.
+//
+// Each is a chain of cache misses: slot, leaf, entry, and for a write the branch, leaf and entries
+// where it lands. Every link is started for the whole batch before any needs the next, so the misses
+// overlap. It goes by tags and first words alone; a wrong guess only costs the miss.
+class Prefetcher {
+ public:
+  // The boards may not change until finish().
+  void read(const Board& board, Hash member) { add({&board, member}); }
+  // `given` is the first word of the score that is written.
+  void write(const Board& board, Hash member, const Mode& mode, Word given) {
+    add({&board, member, &mode, given});
+  }
+  void finish();
+
+ private:
+  struct Chain {
+    const Board* board;
+    Hash member;
+    const Mode* mode;  // null for a read
+    Word lead;
+    const Leaf* leaf;
+    const Word* old_lead;
+    const Branch* branch;
+  };
+
+  void add(const Chain& chain);
+  static void fetch_leaf(Chain& chain);
+  static void fetch_entry(Chain& chain);
+  static void fetch_new_branch(Chain& chain);
+  static void fetch_new_leaf(Chain& chain);
+  static void fetch_new_neighbours(Chain& chain);
+
+  std::array<Chain, 32> chains_;
+  size_t count_ = 0;
+};
+
+}  // namespace rankd::ranking

@@ -1,0 +1,63 @@
+#include "rankd/ranking/prefetcher.h"
+
+#include "large.h"
+#include "search.h"
+
+namespace rankd::ranking {
+
+void Prefetcher::add(const Chain& chain) {
+  // A smaller board that is being used is in the cache already.
+  constexpr size_t kCachedMembers = 8192;
+  const Index& index = chain.board->ranked();
+  if (index.size() < kCachedMembers) return;
+  if (count_ == chains_.size()) finish();
+  index.large_->members.prefetch(chain.member);
+  chains_[count_++] = chain;
+}
+
+void Prefetcher::finish() {
+  const auto all = std::span(chains_).first(std::exchange(count_, 0));
+  for (Chain& chain : all) fetch_leaf(chain);
+  for (Chain& chain : all) fetch_entry(chain);
+  const std::span writes(all.begin(), std::remove_if(all.begin(), all.end(), [](const Chain& chain) {
+                           return chain.mode == nullptr;
+                         }));
+  for (Chain& chain : writes) fetch_new_branch(chain);
+  for (Chain& chain : writes) fetch_new_leaf(chain);
+  for (Chain& chain : writes) fetch_new_neighbours(chain);
+}
+
+void Prefetcher::fetch_leaf(Chain& chain) {
+  chain.leaf = chain.board->ranked().large_->members.likely_leaf(chain.member);
+  if (chain.leaf != nullptr) chain.leaf->prefetch_head();
+}
+
+void Prefetcher::fetch_entry(Chain& chain) {
+  if (chain.leaf == nullptr) return;
+  const Leaf& leaf = *chain.leaf;
+  prefetch_bytes(&leaf.parent->entries, 2 * sizeof(Branch::Counters));
+  for (uint64_t matches = leaf.tagged(chain.member.tag()); matches != 0; matches &= matches - 1) {
+    const int entry = std::countr_zero(matches);
+    chain.old_lead = leaf.leads() + entry;
+    if (chain.mode != nullptr) return leaf.prefetch_from(entry);
+    leaf.prefetch_entry(entry);
+  }
+}
+
+void Prefetcher::fetch_new_branch(Chain& chain) {
+  if (chain.old_lead != nullptr)
+    chain.lead = chain.mode->likely_lead(chain.board->schema(), *chain.old_lead, chain.lead);
+  chain.branch = &chain.board->ranked().large_->levels.lowest_branch(chain.lead);
+  prefetch_bytes(chain.branch, sizeof(Branch));
+}
+
+void Prefetcher::fetch_new_leaf(Chain& chain) {
+  chain.leaf = static_cast<const Leaf*>(chain.branch->below[chain.branch->slot_for(chain.lead)]);
+  chain.leaf->prefetch_leads();
+}
+
+void Prefetcher::fetch_new_neighbours(Chain& chain) {
+  chain.leaf->prefetch_from(std::max(count_below(chain.leaf->leads(), chain.leaf->count, chain.lead) - 1, 0));
+}
+
+}  // namespace rankd::ranking

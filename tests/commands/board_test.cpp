@@ -1,0 +1,110 @@
+// Corners of boards that the random tests in tests/model do not reach.
+
+#include "support/harness.h"
+
+namespace rankd::test {
+
+constexpr Millis kDayMillis = 86'400'000;
+
+TEST_F(Commands, ATokenOutlivesABoardThatEmptiesButNotOneThatIsDeleted) {
+  run("LB.SUBMIT board a 5 MODE ADD ID t");
+  run("ZREM board a");
+  EXPECT_EQ(run("LB.SUBMIT board a 5 MODE ADD ID t"), "nil");
+  EXPECT_EQ(run("EXISTS board"), "0");
+  run("DEL board");
+  run("LB.SUBMIT board a 5 MODE ADD ID t");
+  EXPECT_EQ(run("ZSCORE board a"), "5");
+}
+
+TEST_F(Commands, MetadataInAWindowFollowsTheRunThatItShows) {
+  run("LB.CREATE game MODE BEST PERIODS last2d");
+  run("LB.SUBMIT game a 90 META first");
+  run("LB.SUBMIT game b 1");
+  run("LB.META game b avatar");
+  advance(kDayMillis);
+  run("LB.SUBMIT game a 70 META second");
+  run("LB.SUBMIT game b 2");
+  EXPECT_EQ(run("LB.META game a"), "first");
+  advance(kDayMillis);
+  EXPECT_EQ(run("LB.META game a"), "second");
+  EXPECT_EQ(run("LB.META game b"), "avatar");
+}
+
+TEST_F(Commands, ASumInAWindowNeverWraps) {
+  run("LB.CREATE game FIELDS n:int MODE ADD PERIODS last3d");
+  run("ZINCRBY game -10 a");
+  advance(kDayMillis);
+  run("ZINCRBY game 9223372036854775807 a");
+  advance(kDayMillis);
+  EXPECT_EQ(run("ZINCRBY game 11 a"), "ERR the sum would overflow field 'n', which is a 64-bit int");
+  EXPECT_EQ(run("ZINCRBY game 5 a"), "9223372036854775802");
+  advance(kDayMillis);
+  EXPECT_EQ(run("ZSCORE game a"), "9223372036854775807");
+}
+
+TEST_F(Commands, ASumThatOverflowsStopsAtTheLimitInAViewAndIsRefusedInAStore) {
+  for (const char* key : {"left", "right", "stored"}) run({"LB.CREATE", key, "FIELDS", "n:int"});
+  run("LB.VIEW total 2 left right");
+  run("ZADD left -9223372036854775808 a");
+  EXPECT_EQ(run("ZADD right -1 a"), "1");
+  EXPECT_EQ(run("ZSCORE total a"), "-9223372036854775808");
+  run("ZADD stored 1 kept");
+  EXPECT_EQ(run("ZUNIONSTORE stored 2 left right"),
+            "ERR the sum would overflow field 'n', which is a 64-bit int");
+  EXPECT_EQ(run("ZRANGE stored 0 -1"), "[kept]");
+}
+
+TEST_F(Commands, IntersectionsAndDifferencesOfTypedBoardsAreExact) {
+  for (const char* key : {"left", "right", "out"})
+    run({"LB.CREATE", key, "FIELDS", "money:dec2,laps:int:asc"});
+  run("LB.SUBMIT left a 0.1#1 AT 10");
+  run("LB.SUBMIT left b 7#2 AT 20");
+  run("LB.SUBMIT right a 0.2#3 AT 30");
+  EXPECT_EQ(run("ZINTER 2 left right WITHSCORES"), "[a 0.30]");
+  run("ZINTERSTORE out 2 left right");
+  EXPECT_EQ(run("LB.TOP out 9"), "[[1 a 0.30#4 30]]");
+  run("ZDIFFSTORE out 2 left right");
+  EXPECT_EQ(run("LB.TOP out 9"), "[[1 b 7.00#2 20]]");
+  run("ZINTERSTORE plain 2 left right");
+  EXPECT_EQ(run("ZSCORE plain a"), "0.30000000000000004");
+}
+
+TEST_F(Commands, APeriodIsCopiedAsABoardOfItsOwn) {
+  run("LB.CREATE game FIELDS n:int PERIODS day");
+  run("LB.SUBMIT game a 5 META replay");
+  advance(kDayMillis);
+  EXPECT_EQ(run("COPY game@day:-1 game REPLACE"), "ERR a period cannot replace its own board");
+  EXPECT_EQ(run("COPY game@day:-1 archive"), "1");
+  EXPECT_EQ(run("LB.TOP archive 9 WITHMETA"), "[[1 a 5 1750000000000 replay]]");
+  EXPECT_EQ(run("ZPOPMAX archive"), "[a 5]");
+  EXPECT_EQ(run("ZCARD game@day:-1"), "1");
+}
+
+TEST_F(Commands, APipelineOnALargeBoardIsFetchedAheadAndAnsweredInOrder) {
+  std::string requests;
+  for (int i = 0; i < 10'000; ++i) requests += fmt::format("ZADD board {0} m{0}\r\n", i);
+  client().send(requests);
+  EXPECT_EQ(reply_text(client().send(
+                "ZINCRBY board 20000 m5\r\nZREVRANK board m5\r\nZADD board x m6\r\nZSCORE board new\r\n"
+                "ZADD board -1 new\r\nZRANK board new\r\nDEL board\r\nZSCORE board m7\r\n")),
+            "20005 0 ERR value is not a valid float nil 1 0 1 nil");
+}
+
+TEST_F(Commands, ScansOfLargeBoardsAndDatabasesFindEverythingOnce) {
+  for (int i = 0; i < 500; ++i) {
+    run({"ZADD", "board", "1", fmt::format("m{}", i)});
+    run({"ZADD", fmt::format("m{}", i), "1", "a"});
+  }
+  for (const std::string command : {"ZSCAN board ", "SCAN "}) {
+    std::string cursor = "0";
+    ptrdiff_t found = 0;
+    do {
+      const std::string reply = run(command + cursor + " MATCH m* COUNT 30");
+      cursor = reply.substr(1, reply.find(' ') - 1);
+      found += std::count(reply.begin(), reply.end(), 'm');
+    } while (cursor != "0");
+    EXPECT_EQ(found, 500) << command;
+  }
+}
+
+}  // namespace rankd::test

@@ -1,0 +1,1 @@
+rankd_test(keyspace rankd_keyspace)

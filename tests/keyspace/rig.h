@@ -1,0 +1,64 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "rankd/base/text.h"
+#include "rankd/keyspace/edit.h"
+#include "rankd/keyspace/key_edits.h"
+#include "rankd/keyspace/keyspace.h"
+
+namespace rankd::keyspace {
+
+// A keyspace whose background work is done only when a test asks for it.
+class Rig : public testing::Test {
+ protected:
+  static constexpr Nanos kNoon = 20'000 * kDay + 12 * kHour;
+
+  Rig() { set_time(kNoon); }
+
+  void set_time(Nanos time) {
+    clock_.freeze(time);
+    keyspace_.tick();
+  }
+
+  void create(std::string_view key, std::string_view options) {
+    ASSERT_TRUE(Edit::open(database_, key)->declare(*Options::parse(split(options, ' '))).ok());
+  }
+
+  void submit(std::string_view key, std::string_view member, std::string_view score,
+              std::string_view token = {}) {
+    auto edit = Edit::open(database_, key);
+    ASSERT_TRUE(edit->submit({member, *edit->schema().parse_score(score), edit->options().mode}).ok());
+    if (!token.empty()) edit->spend(member, token);
+    edit->finish();
+  }
+
+  void fill(std::string_view key, int members) {
+    for (int i = 0; i < members; ++i) submit(key, fmt::format("member:{:020}", i), std::to_string(i % 97));
+  }
+
+  void view(std::string_view key, std::string_view sources) {
+    ASSERT_TRUE(declare_view(database_, key, split(sources, ' '), {}, ranking::Aggregate::kSum).ok());
+  }
+
+  size_t size(std::string_view key) { return database_.read(key)->board().ranked().size(); }
+
+  std::string score(std::string_view key, std::string_view member) {
+    const ranking::Board& board = database_.read(key)->board();
+    const ranking::Cursor entry = board.find(member);
+    return entry ? board.schema().score_text(board.schema().entry(entry).score) : "nil";
+  }
+
+  // Returns how many slices it took.
+  int finish_work() {
+    int slices = 1;
+    while (keyspace_.work()) ++slices;
+    return slices;
+  }
+
+  Clock clock_;
+  Keyspace keyspace_{clock_};
+  Database& database_ = keyspace_.database(0);
+};
+
+}  // namespace rankd::keyspace
