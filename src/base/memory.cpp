@@ -52,6 +52,7 @@ size_t used_memory() { return allocated_bytes.load(std::memory_order_relaxed); }
 size_t allocation_size(void* pointer) { return malloc_usable_size(pointer); }
 
 void use_huge_pages() {
+  mallopt(M_MXFAST, 0);  // or a million small frees are merged all at once, by whoever allocates next
   mallopt(M_TOP_PAD, kHeapStep);
   mallopt(M_TRIM_THRESHOLD, 2 * kHeapStep);
   mallopt(M_MMAP_THRESHOLD, 4 * kHugePage);

@@ -21,7 +21,7 @@ struct Sources {
     keys = args.keys(count);
   }
 
-  // Returns false if the next argument is neither option.
+  // Returns false at an argument that it cannot take, and leaves that to be refused.
   bool read_option(Arguments& args) {
     if (args.remaining() > keys.size() && args.take("WEIGHTS")) {
       weights.resize(keys.size());
@@ -34,7 +34,7 @@ struct Sources {
       } else if (args.take("SUM")) {
         aggregate = Aggregate::kSum;
       } else {
-        args.fail_syntax();
+        return false;
       }
     } else {
       return false;
@@ -96,7 +96,7 @@ Status zcombine(Call& call) {
       sources.combine(kOperation, result_schema(call, scored, !sources.weights.empty()), *boards);
   RANKD_TRY(entries);
   MemberList list(call.reply, entries->schema(), MemberList::style(with_scores), entries->size());
-  for (const uint32_t i : entries->order()) list.add(entries->member(i), entries->key(i)[0]);
+  entries->in_order([&](size_t i) { list.add(entries->member(i), entries->key(i)[0]); });
   return {};
 }
 
@@ -130,6 +130,11 @@ Status zintercard(Call& call) {
 Status lb_view(Call& call) {
   const auto key = call.args.key();
   Sources sources;
+  if (const auto count = parse_integer(call.args.peek());
+      count >= static_cast<int64_t>(call.args.remaining())) {
+    return fail("syntax error: numkeys is {}, but only {} arguments follow", *count,
+                call.args.remaining() - 1);
+  }
   sources.read_keys(call.args);
   while (sources.read_option(call.args)) {
   }

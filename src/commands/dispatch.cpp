@@ -106,7 +106,7 @@ Status Engine::admit_write(unsigned flags, size_t bytes) {
 bool Engine::ready(int db, const Invocation& invocation) {
   bool ready = true;
   for_each_key(invocation.row->keys, invocation.request, [&](std::string_view key) {
-    ready = keyspace_.ready({db, key}) && ready;
+    ready = ready && keyspace_.ready({db, key});
   });
   if (!ready) request_work();
   return ready;

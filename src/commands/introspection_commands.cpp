@@ -22,13 +22,12 @@ void write_word_set(resp::Writer& reply, const std::vector<std::string_view>& wo
 }
 
 std::vector<std::string_view> flag_names(const Row& row) {
-  constexpr std::pair<Flag, std::string_view> kNames[] = {
-      {kWrite, "write"},        {kGrows, "denyoom"},          {kAdmin, "admin"},
-      {kBlocking, "blocking"},  {kNotLogged, "skip_slowlog"}, {kFast, "fast"},
-      {kBeforeAuth, "no_auth"}, {kNotInMulti, "no_multi"},
+  constexpr std::pair<unsigned, std::string_view> kNames[] = {
+      {kWrite | kMayWrite, "write"}, {kGrows, "denyoom"}, {kAdmin, "admin"},        {kBlocking, "blocking"},
+      {kNotLogged, "skip_slowlog"},  {kFast, "fast"},     {kBeforeAuth, "no_auth"}, {kNotInMulti, "no_multi"},
   };
   std::vector<std::string_view> names;
-  if ((row.flags & (kRead | kWrite)) == kRead) names.emplace_back("readonly");
+  if ((row.flags & (kRead | kWrite | kMayWrite)) == kRead) names.emplace_back("readonly");
   for (const auto& [flag, name] : kNames) {
     if ((row.flags & flag) != 0) names.push_back(name);
   }
@@ -38,7 +37,8 @@ std::vector<std::string_view> flag_names(const Row& row) {
 
 std::vector<std::string_view> category_names(const Row& row) {
   std::vector<std::string_view> names;
-  if ((row.flags & (kRead | kWrite)) != 0) names.emplace_back((row.flags & kWrite) != 0 ? "@write" : "@read");
+  if ((row.flags & (kRead | kWrite)) != 0)
+    names.emplace_back((row.flags & (kWrite | kMayWrite)) != 0 ? "@write" : "@read");
   if (row.family->group == "sorted-set") names.emplace_back("@sortedset");
   if ((row.flags & kAdmin) != 0) names.emplace_back("@admin");
   names.emplace_back((row.flags & kFast) != 0 ? "@fast" : "@slow");
@@ -57,7 +57,7 @@ void write_key_search(resp::Writer& reply, std::string_view type,
 void write_key_specs(resp::Writer& reply, const Row& row) {
   const auto begin_spec = [&](int index) {
     reply.map(3);
-    write_word_set(write_name(reply, "flags"), {(row.flags & kWrite) != 0 ? "RW" : "RO"});
+    write_word_set(write_name(reply, "flags"), {(row.flags & (kWrite | kMayWrite)) != 0 ? "RW" : "RO"});
     write_key_search(write_name(reply, "begin_search"), "index", {{"index", index}});
     reply.bulk("find_keys");
   };

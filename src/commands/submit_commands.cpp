@@ -74,7 +74,6 @@ Status lb_meta(Call& call) {
   }
   const auto meta = read_bytes(call.args, "META", Edit::kMaxMeta);
   RANKD_TRY(call.args.finish());
-  // The table lists this command as a read, so that replicas and a full server still answer that form.
   RANKD_TRY(call.engine.admit_write(kWrite | kGrows, 0));
   auto edit = edit_key(call, key);
   RANKD_TRY(edit);
@@ -116,7 +115,7 @@ constexpr Command kSubmitCommands[] = {
      {2, 3, Prefetch::kByBoardMode}},
     {"lb.meta",
      -3,
-     kRead | kFast,
+     kRead | kMayWrite | kFast,
      kOneKey,
      lb_meta,
      "key member [bytes]",

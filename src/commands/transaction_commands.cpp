@@ -14,15 +14,14 @@ Status multi(Call& call) {
 
 // Whether none of the queued commands would have to wait for a window or view.
 bool transaction_ready(Call& call) {
-  bool ready = true;
   int db = call.db;
   for (const Invocation& queued : call.session.transaction->queued.list()) {
-    ready = call.engine.ready(db, queued) && ready;
+    if (!call.engine.ready(db, queued)) return false;
     if (queued.row->name != "select") continue;
     const int64_t selected = parse_integer(queued.request[1]).value_or(db);
     if (selected >= 0 && selected < keyspace::kDatabases) db = static_cast<int>(selected);
   }
-  return ready;
+  return true;
 }
 
 Status admit_transaction(Engine& engine, Transaction& transaction) {

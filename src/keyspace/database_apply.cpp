@@ -166,8 +166,9 @@ struct Database::Applier {
     Tokens* tokens = database.contents_.tokens.find(name);
     if (tokens == nullptr)
       tokens = &database.contents_.tokens.insert(name, kForever, std::make_unique<Tokens>());
-    tokens->spend(token.id, token.time);
     set_lifetime(*tokens, token.lifetime);
+    tokens->spend(token.id, token.time);
+    database.contents_.tokens.reorder(name, tokens->next_expiry());
     return {};
   }
 
@@ -229,8 +230,11 @@ struct Database::Applier {
   }
 
   void set_lifetime(Tokens& tokens, Nanos lifetime) const {
+    // The sweep is not logged, so what has expired must go before a longer lifetime could revive it.
+    while (lifetime != tokens.lifetime && tokens.next_expiry() <= database.common_.time)
+      tokens.forget_oldest();
     tokens.lifetime = lifetime;
-    database.contents_.tokens.reorder(name, tokens.next_expiry());
+    database.contents_.tokens.reorder(name, tokens.used().empty() ? INT64_MIN : tokens.next_expiry());
   }
 
   Database& database;
@@ -239,6 +243,7 @@ struct Database::Applier {
 };
 
 void Database::commit(std::string_view name, const Change& change) {
+  if (std::holds_alternative<change::Declare>(change)) common_.record_time();
   common_.record({number_, name}, change);
   [[maybe_unused]] const Status applied = std::visit(Applier{*this, name, peek(name)}, change);
   assert(applied.ok());
@@ -263,12 +268,13 @@ Status Database::replay(std::string_view name, const Change& change) {
 
 Status Database::replay(std::string_view name, const change::Rename& rename, Database& target) {
   const Leaderboard* const owner = peek(name);
-  if (owner == nullptr || target.peek(rename.name) != nullptr || target.tokens(rename.name) != nullptr) {
+  if (owner == nullptr || target.peek(rename.name) != nullptr) {
     return fail("key {} cannot be renamed to {}", quote(name), quote(rename.name));
   }
   if (owner->view() != nullptr) RANKD_TRY(target.check_view(rename.name, owner->view()->sources()));
   const Millis kept_deadline = deadline(name);
   target.attach(rename.name, kept_deadline, detach(name));
+  target.contents_.tokens.take(rename.name);  // expired ones, if the primary swept them first
   if (auto moved = contents_.tokens.take(name)) {
     const Nanos next_expiry = moved->next_expiry();
     target.contents_.tokens.insert(rename.name, next_expiry, std::move(moved));
@@ -279,7 +285,7 @@ Status Database::replay(std::string_view name, const change::Rename& rename, Dat
 void Database::store(std::string_view name, Leaderboard& owner, const change::Put& put, bool deferred) {
   if (!keeps(owner, put.place)) return;
   if (Window* const window = window_at(owner, put.place)) {
-    window->put(put.member, put.place.period, put.entry, put.meta);
+    window->put(put.member, {put.place.period, put.entry, put.meta}, deferred);
     if (deferred) {
       window->defer(put.member);
       schedule(name, owner);

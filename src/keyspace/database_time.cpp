@@ -9,6 +9,8 @@ constexpr Nanos kAtOnce = INT64_MIN;
 
 // What dropping a key or rolling its periods takes from a budget.
 constexpr Database::Budget kKeyCost = 4;
+// Folding this many rows of a history costs about as much as moving an entry.
+constexpr Database::Budget kRowsPerEntry = 64;
 
 ranking::Cursor first_due(const ranking::Index& agenda, Nanos now) {
   const ranking::Cursor first = agenda.first();
@@ -64,7 +66,8 @@ bool Database::catch_up_periods(std::string_view name, Leaderboard& owner, Budge
 
   std::string member;
   owner.for_each_window([&](uint8_t, Window& window) {
-    for (ranking::Cursor due = window.overdue(); due && budget > 0; due = window.overdue(), --budget) {
+    for (ranking::Cursor due = window.overdue(); due && budget > 0; due = window.overdue()) {
+      budget -= 1 + static_cast<Budget>(window.rows_of(due)) / kRowsPerEntry;
       member = due.member();
       if (window.refresh(member, owner.hides(member))) entry_changed(name, window.board(), member);
     }

@@ -85,15 +85,15 @@ Status Edit::store(const ranking::EntryList& entries) {
   std::vector<std::string> chunks;
   std::vector<std::pair<std::string, ranking::Entry>> hidden;
   size_t member_bytes = 0;
-  for (const uint32_t i : entries.order()) {
+  entries.in_order([&](size_t i) {
     member_bytes += entries.member(i).size();
     if (owner_ != nullptr && owner_->hides(entries.member(i))) {
       hidden.emplace_back(entries.member(i), entries.entry(i));
-      continue;
+      return;
     }
     if (chunks.empty() || chunks.back().size() >= change::Load::kChunkBytes) chunks.emplace_back();
     pack_entry(chunks.back(), entries.member(i), entries.key(i));
-  }
+  });
   RANKD_TRY(reserve(entries.size(), member_bytes));
 
   if (owner_ != nullptr) {
@@ -130,9 +130,10 @@ bool Edit::is_spent(std::string_view member, std::string_view token) const {
   return tokens != nullptr && tokens->is_spent(Tokens::id(member, token), database_.common().time);
 }
 
-// The token takes the time at which the edit began, which is no later than its write's stamp.
+// From the start of the millisecond, since the stamps within it are not real time.
 void Edit::spend(std::string_view member, std::string_view token) {
-  database_.commit(name_, change::SpendToken{Tokens::id(member, token), began_, options_->dedupe});
+  const Nanos time = to_millis(database_.common().time) * kMillisecond;
+  database_.commit(name_, change::SpendToken{Tokens::id(member, token), time, options_->dedupe});
 }
 
 void Edit::finish() {

@@ -119,6 +119,8 @@ Result<Edit::Plan> Edit::plan(const Window& window, Place place, const Submissio
   const Window::Folded folded = window.preview(submission.member, place.period, planned->outcome.entry);
   if (folded.overflow) return ranking::overflow_error(schema(), *folded.overflow);
   planned->outcome = {judge(submission.conditions, shown, folded.entry), folded.entry};
+  if (planned->put && planned->outcome.kind == Outcome::kScoreKept && submission.mode != ranking::Mode::kBest)
+    planned->put->meta.reset();
   return planned->outcome.kind == Outcome::kSkipped ? Plan() : std::move(*planned);
 }
 

@@ -29,7 +29,7 @@ View::View(const change::DeclareView& definition, ranking::Ties ties)
 
 size_t View::bytes() const {
   size_t total = sizeof *this + weights_.size() * sizeof(double) + bound_.size() * sizeof(void*);
-  for (const std::string& source : sources_) total += sizeof source + source.size();
+  for (const std::string& source : sources_) total += sizeof(std::string) + source.size();
   return total;
 }
 

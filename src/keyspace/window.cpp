@@ -11,7 +11,7 @@ constexpr int64_t kPinned = INT64_MIN;
 // Buckets fit in 31 bits. The hash below them keeps the many members of one bucket from tying.
 constexpr int64_t kTurnsPerBucket = int64_t{1} << 32;
 int64_t turn(int64_t bucket, std::string_view member) {
-  return bucket * kTurnsPerBucket + ranking::Hash(member).spot();
+  return bucket * kTurnsPerBucket + ranking::Hash(member).shuffle();
 }
 
 }  // namespace
@@ -57,7 +57,7 @@ void Window::fold(std::optional<Folded>& folded, const Entry& next, const std::s
   }
   const auto effect = mode_.apply(board_.schema(), folded->entry, next);
   if (effect.overflow) folded->overflow = effect.overflow;
-  if (effect.score_changed && meta != nullptr) folded->meta = meta;
+  if (effect.score_changed) folded->meta = meta;
 }
 
 void Window::fold_rows(std::optional<Folded>& folded, const History& history, int64_t first,
@@ -82,16 +82,20 @@ Window::Folded Window::preview(std::string_view member, int64_t bucket, const En
   const int64_t last = std::max(bucket, current_);
   std::optional<Folded> folded;
   if (history != nullptr) fold_rows(folded, *history, last - length_ + 1, bucket - 1);
+  if (folded) folded->overflow.reset();  // not this write's doing
   fold(folded, entry, nullptr);
   if (history != nullptr) fold_rows(folded, *history, bucket + 1, last);
   return *folded;
 }
 
-void Window::put(std::string_view member, int64_t bucket, const Entry& entry,
-                 std::optional<std::string_view> meta) {
+void Window::put(std::string_view member, const Row& written, bool restoring) {
+  const auto& [bucket, entry, meta] = written;
   History* history = histories_.find(member);
   if (history != nullptr) {
+    // On replay, the member may have left the window since it was last refreshed.
+    drop_departed(*history);
     history_bytes_ -= history->bytes();
+    if (history->rows.empty()) history->metas.reset();
   } else {
     history = &histories_.insert(member, turn(bucket + length_, member), std::make_unique<History>());
   }
@@ -103,7 +107,10 @@ void Window::put(std::string_view member, int64_t bucket, const Entry& entry,
   *std::copy(entry.score.begin(), entry.score.end(), words + 1) = static_cast<ranking::Word>(entry.time);
   if (meta) {
     if (!history->metas) history->metas = std::make_unique<std::map<int64_t, std::string>>();
-    (*history->metas)[bucket] = *meta;
+    const bool best = mode_ == ranking::Mode::kBest;
+    if (best) (*history->metas)[bucket] = *meta;
+    if (!best || (!restoring && preview(member, bucket, entry).entry.score == entry.score))
+      (*history->metas)[kPinned] = *meta;
   }
   history_bytes_ += history->bytes();
 }
@@ -119,6 +126,8 @@ bool Window::pin_meta(std::string_view member, std::string_view meta) {
 }
 
 void Window::defer(std::string_view member) { histories_.reorder(member, turn(current_, member)); }
+
+size_t Window::rows_of(ranking::Cursor overdue) const { return row_count(histories_.value(overdue)); }
 
 ranking::Cursor Window::overdue() const { return histories_.due((current_ + 1) * kTurnsPerBucket - 1); }
 
@@ -140,7 +149,7 @@ bool Window::refresh(std::string_view member, bool hidden) {
 }
 
 void Window::drop_departed(History& history) {
-  if (!has_left(bucket_of(history, 0))) return;
+  if (history.rows.empty() || !has_left(bucket_of(history, 0))) return;
   history_bytes_ -= history.bytes();
   const int64_t oldest = current_ - length_ + 1;
   auto& rows = history.rows;

@@ -5,7 +5,7 @@ namespace {
 
 size_t meta_bytes(const std::string& meta) {
   const bool on_heap = meta.capacity() > std::string().capacity();
-  return sizeof meta + (on_heap ? meta.capacity() + 1 : 0);
+  return sizeof(std::string) + (on_heap ? meta.capacity() + 1 : 0);
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ void Board::set_meta(std::string_view member, std::optional<std::string_view> me
   if (!meta) return;
   // Any order will do, and one without ties is the cheapest to insert in.
   const std::string& stored =
-      aside().metadata.insert(member, Hash(member).spot(), std::make_unique<std::string>(*meta));
+      aside().metadata.insert(member, Hash(member).shuffle(), std::make_unique<std::string>(*meta));
   aside_->metadata_bytes += meta_bytes(stored);
 }
 

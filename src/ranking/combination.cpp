@@ -38,9 +38,14 @@ class ListLookup {
     }
   }
 
+  void prefetch_slot(uint32_t spot) const { prefetch_bytes(&slots_[spot & (slots_.size() - 1)]); }
+  void prefetch_entry(uint32_t spot) {
+    const Slot& slot = probe(spot, [](uint32_t) { return true; });
+    if (slot.number != kFree) list_.prefetch(slot.number);
+  }
+
   // The member's number. A new member gets the next, and the caller must add it to the list.
-  size_t number(std::string_view member) {
-    const uint32_t spot = Hash(member).spot();
+  size_t number(std::string_view member, uint32_t spot) {
     Slot& slot = probe(spot, [&](uint32_t number) { return list_.member(number) == member; });
     if (slot.number == kFree) slot = {spot, static_cast<uint32_t>(list_.size())};
     return slot.number;
@@ -80,17 +85,26 @@ Combination::Combination(const Schema& target, std::span<const Board* const> sou
 Result<EntryList> Combination::unite() const {
   EntryList list(working_schema());
   ListLookup lookup(list);
+  constexpr size_t kBatch = 32;
+  std::vector<std::pair<Cursor, uint32_t>> batch;
   for (size_t source = 0; source < sources_.size(); ++source) {
     lookup.reserve(size_of(sources_[source]));
-    for (Cursor entry = first_of(sources_[source]); entry; entry.advance()) {
-      const size_t number = lookup.number(entry.member());
-      if (number == list.size()) {
-        list.add(entry.member(), contribution(source, entry));
-        continue;
+    for (Cursor next = first_of(sources_[source]); next;) {
+      // A few entries at a time, so that their cache misses overlap.
+      for (batch.clear(); next && batch.size() < kBatch; next.advance()) {
+        lookup.prefetch_slot(batch.emplace_back(next, Hash(next.member()).spot()).second);
       }
-      Entry total = list.entry(number);
-      RANKD_TRY(merge_exactly(total, contribution(source, entry)));
-      list.replace(number, total);
+      for (const auto& [entry, spot] : batch) lookup.prefetch_entry(spot);
+      for (const auto& [entry, spot] : batch) {
+        const size_t number = lookup.number(entry.member(), spot);
+        if (number == list.size()) {
+          list.add(entry.member(), contribution(source, entry));
+          continue;
+        }
+        Entry total = list.entry(number);
+        RANKD_TRY(merge_exactly(total, contribution(source, entry)));
+        list.replace(number, total);
+      }
     }
   }
   return convert(std::move(list));
@@ -201,6 +215,10 @@ Status Combination::merge_exactly(Entry& total, const Entry& next) const {
 
 Result<EntryList> Combination::convert(EntryList list) const {
   if (&list.schema() == &target_) return list;
+  if (list.size() > 0 && target_.fields().size() > 1) {
+    return fail("the destination has the fields {}, so its sources must have the same, and no WEIGHTS",
+                quote(target_.fields_text()));
+  }
   EntryList converted(target_);
   for (size_t i = 0; i < list.size(); ++i) {
     const Entry entry = list.entry(i);

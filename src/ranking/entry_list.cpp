@@ -16,7 +16,7 @@ void EntryList::replace(size_t i, const Entry& entry) {
   *std::copy(entry.score.begin(), entry.score.end(), &keys_[i * words_]) = schema_->time_word(entry.time);
 }
 
-std::vector<uint32_t> EntryList::order() const {
+std::vector<std::pair<Word, uint32_t>> EntryList::order() const {
   // The leading word travels with each number, so that only ties look further.
   std::vector<std::pair<Word, uint32_t>> sorted(size());
   for (uint32_t i = 0; i < size(); ++i) sorted[i] = {key(i)[0], i};
@@ -30,9 +30,7 @@ std::vector<uint32_t> EntryList::order() const {
     }
     return member(left.second) < member(right.second);
   });
-  std::vector<uint32_t> numbers(size());
-  std::transform(sorted.begin(), sorted.end(), numbers.begin(), [](const auto& pair) { return pair.second; });
-  return numbers;
+  return sorted;
 }
 
 }  // namespace rankd::ranking

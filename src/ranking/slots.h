@@ -2,6 +2,8 @@
 
 #include <array>
 #include <bit>
+#include <numeric>
+#include <vector>
 
 #include "rankd/base/memory.h"
 #include "rankd/ranking/hash.h"
@@ -12,14 +14,19 @@ namespace rankd::ranking {
 // An open-addressed table of a fixed size, from hashes to leaves. It holds no names, so it can only
 // say where a member may be, and two members with one tag in one leaf may use each other's slots.
 //
-// A bucket is a cache line of twelve slots. A slot that does not fit its home bucket goes to the next
-// with room, and is counted by each that it passed; a search stops where that count is 0.
+// A bucket is a cache line of twelve slots. A slot that does not fit its home bucket goes on in long
+// strides to one with room, and is counted by each that it passed; a search stops where that count is 0.
+// Short strides would not do: whoever adds or removes members in the order of a scan crowds one part
+// of the table, and the overflow must spread out of it.
 class Slots {
  public:
   static constexpr size_t kPerBucket = 12;
 
   Slots() = default;
-  explicit Slots(size_t buckets) : memory_(buckets * sizeof(Bucket)), size_(buckets) {}
+  explicit Slots(size_t buckets)
+      : memory_(buckets * sizeof(Bucket)), size_(buckets), stride_(buckets * 618 / 1000) {
+    while (std::gcd(stride_, size_) != 1) ++stride_;
+  }
 
   size_t buckets() const { return size_; }
   size_t bytes() const { return size_ * sizeof(Bucket); }
@@ -35,14 +42,21 @@ class Slots {
   // Calls visit(tag, leaf) for every slot whose hash has a spot in [first, last], and for some others.
   template <typename Visit>
   void scan(uint32_t first, uint32_t last, Visit visit) const {
-    size_t index = home(first);
-    const size_t homes = home(last) - index + 1;
-    for (size_t seen = 1; seen <= size_; ++seen, index = following(index)) {
-      const Bucket& here = bucket(index);
+    if (size_ == 0) return;
+    // Chains may overlap. Once they add up to the whole table, it is simpler to read all of that.
+    std::vector<size_t> reached;
+    for (size_t start = home(first); start <= home(last) && reached.size() < size_; ++start) {
+      for (size_t index = start; reached.size() < size_; index = following(index)) {
+        reached.push_back(index);
+        if (bucket(index).passed == 0) break;
+      }
+    }
+    const bool all = reached.size() == size_;
+    for (size_t i = 0; i < reached.size(); ++i) {
+      const Bucket& here = bucket(all ? i : reached[i]);
       for (size_t slot = 0; slot < kPerBucket; ++slot) {
         if (here.tags[slot] != 0) visit(here.tags[slot], here.leaves[slot]);
       }
-      if (seen >= homes && here.passed == 0) return;
     }
   }
 
@@ -91,7 +105,7 @@ class Slots {
   Bucket& bucket(size_t index) const { return static_cast<Bucket*>(memory_.data())[index]; }
   // Rises with the spot at any size, which is what lets a scan outlast a resize.
   size_t home(uint32_t spot) const { return spot * size_ >> 32; }
-  size_t following(size_t index) const { return index + 1 < size_ ? index + 1 : 0; }
+  size_t following(size_t index) const { return index + stride_ - (index + stride_ < size_ ? 0 : size_); }
 
   template <typename Visit>
   bool probe(Hash hash, Visit visit) const {
@@ -108,6 +122,7 @@ class Slots {
 
   ZeroedBlock memory_;
   size_t size_ = 0;
+  size_t stride_ = 0;  // the golden section, and it reaches every bucket
 };
 
 }  // namespace rankd::ranking

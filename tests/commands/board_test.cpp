@@ -30,6 +30,31 @@ TEST_F(Commands, MetadataInAWindowFollowsTheRunThatItShows) {
   EXPECT_EQ(run("LB.META game b"), "avatar");
 }
 
+TEST_F(Commands, AWriteToAWindowWithoutMetadataKeepsWhatShows) {
+  run("LB.CREATE latest MODE SET PERIODS last2d");
+  run("LB.CREATE best MODE BEST PERIODS last3d");
+  run("LB.SUBMIT latest a 1 META avatar");
+  run("LB.SUBMIT best a 100 META run100");
+  advance(kDayMillis);
+  run("LB.SUBMIT latest a 2");
+  run("LB.SUBMIT best a 50 META run50");
+  advance(kDayMillis);
+  EXPECT_EQ(run("LB.META latest a"), "avatar");
+  run("LB.SUBMIT best a 200");
+  advance(kDayMillis);
+  EXPECT_EQ(run("LB.META best a"), "run100");
+}
+
+TEST_F(Commands, ATokenLastsExactlyItsDedupe) {
+  run("ZADD board 1 earlier");
+  run("LB.SUBMIT board a 1 MODE ADD ID t");
+  advance(599'999);
+  run("LB.SUBMIT board a 1 MODE ADD ID t");
+  advance(1);
+  run("LB.SUBMIT board a 1 MODE ADD ID t");
+  EXPECT_EQ(run("ZSCORE board a"), "2");
+}
+
 TEST_F(Commands, ASumInAWindowNeverWraps) {
   run("LB.CREATE game FIELDS n:int MODE ADD PERIODS last3d");
   run("ZINCRBY game -10 a");
@@ -40,6 +65,7 @@ TEST_F(Commands, ASumInAWindowNeverWraps) {
   EXPECT_EQ(run("ZINCRBY game 5 a"), "9223372036854775802");
   advance(kDayMillis);
   EXPECT_EQ(run("ZSCORE game a"), "9223372036854775807");
+  EXPECT_EQ(run("ZINCRBY game -100 a"), "9223372036854775707");
 }
 
 TEST_F(Commands, ASumThatOverflowsStopsAtTheLimitInAViewAndIsRefusedInAStore) {

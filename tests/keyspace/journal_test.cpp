@@ -2,10 +2,21 @@
 
 namespace rankd::keyspace {
 
-using Journal = Rig;
+class Journal : public Rig {
+ protected:
+  Journal() { keyspace_.keep_journal(true); }
+
+  // Puts what the journal rebuilds in place of the data.
+  void restart() {
+    Keyspace replayed(clock_);
+    const Status status = replayed.replay(keyspace_.take_unit());
+    ASSERT_TRUE(status.ok()) << status.error().message;
+    keyspace_.adopt(std::move(replayed));
+    keyspace_.tick();
+  }
+};
 
 TEST_F(Journal, AWriteThatChangesNothingLeavesNoTrace) {
-  keyspace_.keep_journal(true);
   submit("board", "a", "1");
   EXPECT_FALSE(keyspace_.take_unit().empty());
   const auto watch = keyspace_.watch({0, "board"});
@@ -15,19 +26,51 @@ TEST_F(Journal, AWriteThatChangesNothingLeavesNoTrace) {
 }
 
 TEST_F(Journal, APeriodThatClosedStaysClosedOnReplay) {
-  keyspace_.keep_journal(true);
   create("game", "PERIODS day");
   set_time(kNoon + 12 * kHour + 20 * kMinute);
   finish_work();
 
   set_time(kNoon);
-  Keyspace restarted(clock_);
-  ASSERT_TRUE(restarted.replay(keyspace_.take_unit()).ok());
-  restarted.tick();
-  auto edit = Edit::open(restarted.database(0), "game");
+  restart();
+  auto edit = Edit::open(database_, "game");
   const auto outcome = edit->submit({"a", *edit->schema().parse_score("1"), edit->options().mode, {}, kNoon});
   ASSERT_FALSE(outcome.ok());
   EXPECT_NE(outcome.error().message.find("closed"), std::string::npos);
+}
+
+TEST_F(Journal, ARenameOntoTokensThatWereSweptReplays) {
+  submit("live", "a", "1", "token");
+  auto edit = Edit::open(database_, "live");
+  edit->erase("a");
+  edit->finish();
+  set_time(kNoon + kHour);
+  finish_work();
+  submit("next", "b", "2");
+  ASSERT_TRUE(transfer(Transfer::kMove, database_, "next", database_, "live", true).ok());
+  restart();
+  EXPECT_EQ(score("live", "b"), "2");
+}
+
+TEST_F(Journal, ALongerDedupeRevivesNoTokenOnReplay) {
+  create("board", "DEDUPE 1m");
+  submit("board", "a", "1", "token");
+  set_time(kNoon + 2 * kMinute);
+  finish_work();
+  auto edit = Edit::open(database_, "board");
+  edit->alter(*edit->options().altered(split("DEDUPE 1h", ' ')));
+  restart();
+  EXPECT_FALSE(Edit::open(database_, "board")->is_spent("a", "token"));
+}
+
+TEST_F(Journal, AMemberThatLeftAWindowLeavesItsMetadataOnReplay) {
+  create("game", "MODE ADD PERIODS last2m");
+  submit("game", "a", "1");
+  Edit::open(database_, "game")->set_meta("a", "old");
+  set_time(kNoon + 3 * kMinute);
+  submit("game", "a", "2");
+  restart();
+  EXPECT_EQ(score("game", "a"), "2");
+  EXPECT_EQ(database_.read("game")->board().meta("a"), nullptr);
 }
 
 TEST_F(Journal, AFollowerLeavesExpiryToItsPrimary) {

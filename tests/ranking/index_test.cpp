@@ -152,6 +152,26 @@ INSTANTIATE_TEST_SUITE_P(Shapes, IndexModel,
                                          Workload{"huge members", {2, 2, 1}, 500, 30, 70'000},
                                          Workload{"most fields", {256, 256, 255}, 100, 2}));
 
+// That crowds one part of each member table, whose slots then lie far from their homes.
+TEST(Index, MembersCanMoveInTheOrderOfAScan) {
+  constexpr Word kMembers = 30'000;
+  Index from({1, 1, 1});
+  Index to({1, 1, 1});
+  for (Word i = 0; i < kMembers; ++i) from.put(std::to_string(i), std::array{i});
+  uint64_t cursor = 0;
+  do {
+    std::vector<Cursor> found;
+    cursor = from.scan(cursor, 100, found);
+    std::vector<std::pair<std::string, Word>> entries(found.size());
+    std::transform(found.begin(), found.end(), entries.begin(),
+                   [](Cursor entry) { return std::pair(std::string(entry.member()), entry.word(0)); });
+    for (const auto& [member, word] : entries)
+      ASSERT_TRUE(from.erase(member) && to.put(member, std::array{word}));
+  } while (cursor != 0);
+  EXPECT_TRUE(from.empty());
+  EXPECT_EQ(to.size(), kMembers);
+}
+
 TEST(Index, FourLevelsKeepTheirSpans) {
   constexpr Word kMembers = 40'000;
   Index index({2, 2, 1});

@@ -61,6 +61,7 @@ enum Flag : unsigned {
   kNotInMulti = 1U << 9,       // refused after MULTI
   kSecret = 1U << 10,          // its arguments may hold a password, so SLOWLOG hides them
   kNotLogged = 1U << 11,       // never in SLOWLOG
+  kMayWrite = 1U << 12,  // a read that writes in one form, which its handler must admit; reported as a write
 };
 
 // Where a request has its keys. The command's name is at 0, and -1 is the last argument.

@@ -83,11 +83,7 @@ class Edit {
   };
 
   Edit(Database& database, std::string_view name, const Reading& reading)
-      : database_(database),
-        name_(name),
-        owner_(reading.owner),
-        options_(reading.options),
-        began_(database.common().time) {}
+      : database_(database), name_(name), owner_(reading.owner), options_(reading.options) {}
 
   Leaderboard& make();
   void commit_options(const Options& options);
@@ -106,7 +102,6 @@ class Edit {
   std::string_view name_;
   Leaderboard* owner_;
   const Options* options_;
-  Nanos began_;
   std::vector<Place> grown_;  // kept only if there is a cap
   bool trim_all_ = false;
 };

@@ -18,8 +18,16 @@ namespace rankd::keyspace {
 //
 // An entry is always folded afresh from the history, never adjusted, so it cannot drift. Histories
 // queue by the bucket at which their entry next changes, so a move visits only those members.
+//
+// Metadata is pinned to the member, and stays as buckets leave. Under BEST each bucket also has its
+// own, which shows while its run does.
 class Window {
  public:
+  struct Row {
+    int64_t bucket;
+    ranking::Entry entry;
+    std::optional<std::string_view> meta;
+  };
   struct Folded {
     ranking::Entry entry;
     const std::string* meta = nullptr;
@@ -39,26 +47,21 @@ class Window {
   Folded preview(std::string_view member, int64_t bucket, const ranking::Entry& entry) const;
 
   // These change the history only. The caller refreshes the member, or defers that.
-  void put(std::string_view member, int64_t bucket, const ranking::Entry& entry,
-           std::optional<std::string_view> meta);
-  // Sets metadata that stays as buckets leave, in place of theirs. False if there is no history.
+  void put(std::string_view member, const Row& written, bool restoring);
+  // Replaces all its metadata. False if there is no history.
   bool pin_meta(std::string_view member, std::string_view meta);
   void move_to(int64_t current) { current_ = current; }
 
   void defer(std::string_view member);
   // A member whose entry is out of date, if any is.
   ranking::Cursor overdue() const;
+  size_t rows_of(ranking::Cursor overdue) const;
   // Makes the member's entry what its history says. Returns whether the entry changed.
   bool refresh(std::string_view member, bool hidden);
 
   bool erase(std::string_view member);
   bool set_hidden(std::string_view member, bool hidden) { return board_.set_hidden(member, hidden); }
 
-  struct Row {
-    int64_t bucket;
-    ranking::Entry entry;
-    std::optional<std::string_view> meta;
-  };
   using Visit = std::function<Status(std::string_view member, std::span<const Row> rows,
                                      const std::string* pinned_meta)>;
   Status for_each_history(const Visit& visit) const;

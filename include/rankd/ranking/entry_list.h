@@ -16,13 +16,31 @@ class EntryList {
   std::string_view member(size_t i) const { return members_[i]; }
   WordSpan key(size_t i) const { return {&keys_[i * words_], words_}; }
   Entry entry(size_t i) const;
+  void prefetch(size_t i) const {
+    prefetch_bytes(&members_[i]);
+    prefetch_bytes(&keys_[i * words_]);
+  }
 
   void add(std::string_view member, const Entry& entry);
   void replace(size_t i, const Entry& entry);
-  // The numbers of the entries, in ZRANGE order.
-  std::vector<uint32_t> order() const;
+  // Calls `visit` with the number of each entry, in ZRANGE order.
+  template <typename Visit>
+  void in_order(Visit visit) const {
+    constexpr size_t kAhead = 8;
+    const auto sorted = order();
+    for (size_t i = 0; i < sorted.size(); ++i) {
+      if (i + 2 * kAhead < sorted.size()) {
+        prefetch(sorted[i + 2 * kAhead].second);
+        prefetch_bytes(members_[sorted[i + kAhead].second].data());
+      }
+      visit(sorted[i].second);
+    }
+  }
 
  private:
+  // Each entry's first word and its number.
+  std::vector<std::pair<Word, uint32_t>> order() const;
+
   const Schema* schema_;
   size_t words_;
   std::vector<std::string_view> members_;

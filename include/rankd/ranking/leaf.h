@@ -4,6 +4,7 @@
 #include <cstring>
 #include <memory>
 #include <string_view>
+#include <tuple>
 
 #include "rankd/base/memory.h"
 #include "rankd/ranking/tags.h"
@@ -156,7 +157,11 @@ class Cursor {
   Cursor(Leaf* leaf, int entry) : leaf_(leaf), entry_(entry) {}
 
   explicit operator bool() const { return leaf_ != nullptr; }
-  friend auto operator<=>(const Cursor&, const Cursor&) = default;
+  friend bool operator==(const Cursor&, const Cursor&) = default;
+  // Any order, for sorting out repeats.
+  friend bool operator<(const Cursor& a, const Cursor& b) {
+    return std::tie(a.leaf_, a.entry_) < std::tie(b.leaf_, b.entry_);
+  }
 
   Word word(int index) const { return leaf_->word(entry_, index); }
   std::string_view member() const { return leaf_->member(entry_); }
