@@ -47,6 +47,17 @@ Result<BoardInfo> describe_board(Connection& server, std::string_view key) {
   return parse_board_info(answer);
 }
 
+// A board of its own may have such a name too, so the server is asked, with a write of an empty range.
+Status refuse_period_key(Connection& server, std::string_view key, const BoardInfo& board) {
+  if (!board.has_periods || key.find('@') == std::string_view::npos) return {};
+  Status writable;
+  server.send({"ZREMRANGEBYRANK", key, "1", "0"}, [&](const Reply& reply) {
+    if (reply.is_error() && reply.text().ends_with("read-only")) writable = Error{std::string(reply.text())};
+  });
+  RANKD_TRY(server.drain());
+  return writable;
+}
+
 Words create_command(std::string_view key, const std::vector<std::string>& options) {
   Words command{"LB.CREATE", key};
   command.insert(command.end(), options.begin(), options.end());

@@ -85,7 +85,8 @@ void warn_of_odd_members(const ImportPlan& plan) {
   }
 }
 
-// Sends the rows in order, and stops soon after the server refuses one.
+// Sends the rows in order, and stops soon after the server refuses one. Rows that are already on their way
+// by then may still get in.
 class RowWriter {
  public:
   RowWriter(Connection& server, const ImportPlan& plan)
@@ -103,8 +104,11 @@ class RowWriter {
     if (!sent.ok()) {
       return fail("{}; at least {} of {} were written", sent.error().message, written_, total());
     }
-    if (refusal_) return fail("{}; {} of {} were written", refusal_->message, written_, total());
-    return {};
+    if (!refusal_) return {};
+    return fail(
+        "{}. {} of {} were written: all before that line, and perhaps some after it, so there may be "
+        "gaps up to line {}, the last that was sent",
+        refusal_->message, written_, total(), plan_.sheet.lines[sent_ - 1]);
   }
 
  private:
@@ -144,9 +148,12 @@ class RowWriter {
         written_ += end - first;
         progress_.advance(end - first);
       } else if (!refusal_) {
-        refusal_ = fail("the server refused line {}: {}", plan_.sheet.lines[first], reply.text());
+        std::string_view cause = reply.text();
+        if (cause.ends_with('.')) cause.remove_suffix(1);
+        refusal_ = fail("the server refused line {}: {}", plan_.sheet.lines[first], cause);
       }
     });
+    sent_ = end;
     return end;
   }
 
@@ -156,6 +163,7 @@ class RowWriter {
   const ImportPlan& plan_;
   Progress progress_;
   Words command_;
+  size_t sent_ = 0;
   size_t written_ = 0;
   std::optional<Error> refusal_;
 };
@@ -181,6 +189,7 @@ Status run_import(const Endpoint& endpoint, const ImportOptions& options) {
   const auto board = describe_board(*server, options.key);
   RANKD_TRY(board);
   if (board->is_view) return fail("{} is a view, which takes no writes", quote(options.key));
+  RANKD_TRY(refuse_period_key(*server, options.key, *board));
 
   ImportPlan plan{.key = options.key,
                   .board = *board,

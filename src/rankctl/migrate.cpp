@@ -8,6 +8,7 @@
 #include "rankd/rankctl/places.h"
 #include "rankd/rankctl/source.h"
 #include "rankd/rankctl/staging.h"
+#include "rankd/rankctl/times.h"
 
 namespace rankd::rankctl {
 namespace {
@@ -52,6 +53,10 @@ class Migration {
     if (imprecise_ > 0) {
       say(fmt::format("warning: {} too large for a double to have kept the last place",
                       counted(imprecise_, "score") + (imprecise_ == 1 ? " is" : " are")));
+    }
+    if (early_ > 0) {
+      say(fmt::format("warning: {} before March 1973; check --time-max, and give --time-unit s for seconds",
+                      counted(early_, "unpacked time") + (early_ == 1 ? " is" : " are")));
     }
     if (!options_.dry_run) RANKD_TRY(compare_counts());
     if (refused_ > 0)
@@ -120,6 +125,7 @@ class Migration {
   Result<BoardInfo> shape_board(StagedBoard& board, const Reply& key_info, const Reply& scratch_info) const {
     const auto target = parse_board_info(key_info);
     RANKD_TRY(target);
+    RANKD_TRY(refuse_period_key(server_, board.key, *target));
     const auto scratch = parse_board_info(scratch_info);
     RANKD_TRY(scratch);
     if (target->exists && !options_.replace) return fail("rankd already has it; --replace replaces it");
@@ -162,6 +168,7 @@ class Migration {
     const auto parts = places_->unpack(score);
     RANKD_TRY(parts);
     imprecise_ += parts->imprecise ? 1 : 0;
+    early_ += parts->time && *parts->time < kNearEpoch ? 1 : 0;
     entries.times.push_back(parts->time.value_or(arrival_));
     // By way of text, since a template's fields may have other types.
     return parse_score(entries.fields, score_text(places_->fields(), parts->values), entries.values);
@@ -203,6 +210,7 @@ class Migration {
   std::vector<ListedSet> copied_;
   size_t members_ = 0;
   size_t imprecise_ = 0;
+  size_t early_ = 0;
   size_t refused_ = 0;
 };
 

@@ -128,7 +128,6 @@ std::optional<WrittenTime> scan_time(std::string_view text) {
 
 // The one unit, if any, in which a Unix time is more than three years from 1970 and within range.
 std::optional<TimeUnit> evident_unit(std::string_view number) {
-  constexpr Nanos kNearEpoch = 100'000'000 * kSecond;
   for (const TimeUnit unit :
        {TimeUnit::kSeconds, TimeUnit::kMilliseconds, TimeUnit::kMicroseconds, TimeUnit::kNanoseconds}) {
     const auto time = parse_scaled(number, static_cast<int>(unit));

@@ -12,6 +12,8 @@
 namespace rankd::rankctl {
 namespace {
 
+constexpr wchar_t kZeroWidthNoBreakSpace = 0xfeff;  // a stray byte order mark
+
 struct Character {
   std::string_view bytes;
   std::optional<wchar_t> code;  // none for a byte that is not UTF-8
@@ -50,7 +52,7 @@ std::string printable(std::string_view text) {
   std::string shown;
   while (!text.empty()) {
     const auto [bytes, code] = take_character(text);
-    if (code && std::iswprint(*code) && !changes_direction(*code)) {
+    if (code && std::iswprint(*code) && !changes_direction(*code) && *code != kZeroWidthNoBreakSpace) {
       shown += bytes;
     } else if (bytes.size() == 1) {
       shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(bytes[0]));

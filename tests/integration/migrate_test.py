@@ -79,6 +79,18 @@ class Migrate(RankctlCase):
             self.assertEqual([(name, int(n), t) for _, name, n, t in self.rows(key)], entries)
             self.assertEqual(self.info(key)["fields"], f"{key}:int:desc")
 
+    def test_a_forgotten_time_unit_is_noticed(self):
+        self.redis.zadd("b", {"a": 7 * 10**10 + (9999999999 - WHEN // 1000)})
+        options = "--places", "points=1e10,time=1", "--time-max", 9999999999, "--dry-run"
+        self.assertIn("1 unpacked time is before March 1973", self.migrate(*options).stderr)
+        self.assertEqual(self.migrate(*options, "--time-unit", "s").stderr, "")
+
+    def test_a_dry_run_refuses_a_period_key_as_the_real_one_does(self):
+        self.db.execute_command("LB.CREATE", "game", "PERIODS", "week")
+        self.redis.zadd("game@week", {"a": 1})
+        for options in ((), ("--replace",), ("--dry-run",), ("--replace", "--dry-run")):
+            self.assertIn("read-only", self.migrate(*options, status=1).stderr)
+
     def test_lost_places_are_counted(self):
         self.redis.zadd("b", {"a": 900.8, "b": 1e16, "c": 1.8})
         result = self.migrate("--places", "volume=1,time=1e-13", "--time-max", "1e13")

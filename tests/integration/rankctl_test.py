@@ -77,6 +77,18 @@ class Import(RankctlCase):
         self.call("LB.VIEW", "view", 1, "other")
         self.assertIn("view", self.refused("name,n\na,1\n", key="view"))
         self.assertIn("read-only", self.refused("name,n\na,1\n", key="game@day"))
+        self.call("LB.SUBMIT", "game", "a", 1)
+        self.assertIn("read-only", self.refused("name,n\na,1\n", "--dry-run", key="game@day"))
+        self.call("LB.CREATE", "own@day", "PERIODS", "day")
+        self.call("LB.SUBMIT", "own@day", "b", 2)
+        self.rankctl("import", "own@day", "-", "--dry-run", stdin="name,n\na,1\n")
+        self.assertEqual(self.scores("own@day"), [("b", "2")])
+
+    def test_running_out_of_memory_warns_of_gaps(self):
+        self.db.config_set("maxmemory", self.db.info("memory")["used_memory"] + 500000)
+        text = "name,n\n" + "".join(f"{number:0100},1\n" for number in range(20000))
+        message = self.rankctl("import", "board", "-", stdin=text, status=1).stderr
+        self.assertRegex(message, rf"'maxmemory'\. {self.db.zcard('board')} of 20000 .* gaps up to line \d+")
 
 
 class Export(RankctlCase):

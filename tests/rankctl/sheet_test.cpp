@@ -31,8 +31,7 @@ std::string imported(std::string_view text, const SheetOptions& options = {}, st
 TEST_F(Sheets, DialectsMakeNoDifference) {
   for (const std::string_view text : {
            "driver,lap_time\nAnn,61.5\nBo,60\n",
-           "\xef\xbb\xbf"
-           "driver,lap_time\r\nAnn,61.5\r\nBo,60",
+           "\ufeffdriver,lap_time\r\nAnn,61.5\r\nBo,60",
            "driver,lap_time\rAnn,61.5\rBo,60\r",
            "driver\tlap_time\nAnn\t61,5\nBo\t60\n",
            "sep=;\ndriver;lap_time\nAnn;61,5\nBo;60\n",

@@ -23,6 +23,8 @@ TEST_F(Tables, EscapeWhatATerminalWouldObey) {
             "a\\x0a\\x7f\\xff\\u009b\\u202e é🏆\\xe7\\x8e");
 }
 
+TEST_F(Tables, ShowAStrayByteOrderMark) { EXPECT_EQ(printable("\ufeffAnn"), "\\ufeffAnn"); }
+
 TEST_F(Tables, ClipBetweenCharacters) {
   EXPECT_EQ(clip("玩家一号", 8), "玩家一号");
   EXPECT_EQ(clip("玩家一号", 6), "玩家…");

@@ -28,6 +28,8 @@ struct BoardInfo {
 
 Result<BoardInfo> parse_board_info(const Reply& reply);
 Result<BoardInfo> describe_board(Connection& server, std::string_view key);
+// Fails if `key` names a period of another board, as `game@week` does, and so takes no writes.
+Status refuse_period_key(Connection& server, std::string_view key, const BoardInfo& board);
 
 // The words refer to `key` and `options`.
 Words create_command(std::string_view key, const std::vector<std::string>& options);

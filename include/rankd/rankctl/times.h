@@ -10,6 +10,9 @@
 
 namespace rankd::rankctl {
 
+// March 1973. An earlier time is more likely a later one that was read in too small a unit.
+inline constexpr Nanos kNearEpoch = 100'000'000 * kSecond;
+
 // Each is the power of ten that turns it into nanoseconds.
 enum class TimeUnit { kSeconds = 9, kMilliseconds = 6, kMicroseconds = 3, kNanoseconds = 0 };
 
