@@ -94,13 +94,18 @@ size_t Engine::log_bytes(Request request) {
 
 Status Engine::admit_write(unsigned flags, size_t bytes) {
   for (Extension* const each : extensions_) RANKD_TRY(each->admit_write());
-  if (settings_.maxmemory != 0 && (flags & kGrows) != 0 && used_memory() > settings_.maxmemory) {
-    keyspace_.finish_freeing();
-    size_t allowed = settings_.maxmemory;
-    for (const Extension* const each : extensions_) allowed += each->buffer_bytes();
-    if (used_memory() > allowed) return Error{"command not allowed when used memory > 'maxmemory'.", "OOM"};
-  }
+  if ((flags & kGrows) != 0) RANKD_TRY(admit_growth());
   return keyspace_.reserve(bytes);
+}
+
+// Replies have a limit of their own. If they counted here, a client that never reads would stop all writers.
+Status Engine::admit_growth() {
+  if (settings_.maxmemory == 0 || used_memory() <= settings_.maxmemory + reply_memory_) return {};
+  keyspace_.finish_freeing();
+  size_t allowed = settings_.maxmemory + reply_memory_;
+  for (const Extension* const each : extensions_) allowed += each->buffer_bytes();
+  if (used_memory() > allowed) return Error{"command not allowed when used memory > 'maxmemory'.", "OOM"};
+  return {};
 }
 
 bool Engine::ready(int db, const Invocation& invocation) {
@@ -120,6 +125,16 @@ void Engine::attempt(Session& session, const Invocation& invocation) {
     if (!admitted.ok()) return reject(session, invocation, admitted.error());
   }
   invoke(session, invocation);
+}
+
+// EXEC was admitted as a whole, which does for writes that add about as much as their own text. A
+// command that copies boards could add any amount, so it is asked about again.
+void Engine::invoke_queued(Session& session, const Invocation& invocation) {
+  const bool unbounded = (invocation.row->flags & (kGrows | kFast)) == kGrows;
+  const Status admitted = unbounded ? admit_growth() : Status();
+  if (admitted.ok()) return invoke(session, invocation);
+  ++invocation.row->usage.rejected;
+  write_error(session, admitted.error());
 }
 
 void Engine::invoke(Session& session, const Invocation& invocation) {

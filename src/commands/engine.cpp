@@ -69,6 +69,7 @@ Result<Session*> Engine::open(Peer peer) {
   Session& session = sessions_[next_session_id_];
   session.id = next_session_id_++;
   session.peer = std::move(peer);
+  session.reply.buffer().count_in(reply_memory_);
   session.authenticated = settings_.requirepass.empty();
   session.opened = session.last_active = now_;
   return &session;

@@ -227,12 +227,8 @@ bool Replication::work() {
   return false;
 }
 
-size_t Replication::buffer_bytes() const {
-  if (!primary_) return 0;
-  size_t bytes = primary_->backlog().bytes().size();
-  for (const auto& [id, follower] : primary_->followers()) bytes += follower.outlet->unsent();
-  return bytes;
-}
+// What waits for a replica is among its session's replies, which the engine leaves out itself.
+size_t Replication::buffer_bytes() const { return primary_ ? primary_->backlog().bytes().size() : 0; }
 
 Status Replication::replay(std::string_view unit) { return engine_.keyspace().replay(unit); }
 

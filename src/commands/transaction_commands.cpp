@@ -54,7 +54,7 @@ Status exec(Call& call) {
 
   call.reply.array(transaction.queued.size());
   session.in_exec = true;
-  for (const Invocation& queued : transaction.queued.list()) call.engine.invoke(session, queued);
+  for (const Invocation& queued : transaction.queued.list()) call.engine.invoke_queued(session, queued);
   session.in_exec = false;
   call.reply.raw(std::exchange(session.messages_after_exec, {}));
   return {};

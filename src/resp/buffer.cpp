@@ -17,9 +17,14 @@ void Buffer::consume(size_t count) {
 }
 
 void Buffer::shrink(size_t kept) {
-  if (!empty() || capacity() <= kept) return;
-  block_.reset();
-  begin_ = end_ = limit_ = nullptr;
+  if (empty() && capacity() > kept) replace_block(nullptr, 0);
+}
+
+void Buffer::replace_block(std::unique_ptr<char[]> block, size_t bytes) {
+  if (total_ != nullptr) *total_ = *total_ - capacity() + bytes;
+  block_ = std::move(block);
+  begin_ = end_ = block_.get();
+  limit_ = begin_ + bytes;
 }
 
 bool Buffer::grow(size_t count) {
@@ -31,9 +36,9 @@ bool Buffer::grow(size_t count) {
   } else {
     std::unique_ptr<char[]> larger(new (std::nothrow) char[wanted]);
     if (!larger) return false;
-    end_ = std::copy(begin_, end_, larger.get());
-    block_ = std::move(larger);
-    limit_ = block_.get() + wanted;
+    char* const end = std::copy(begin_, end_, larger.get());
+    replace_block(std::move(larger), wanted);
+    end_ = end;
   }
   begin_ = block_.get();
   return true;

@@ -73,6 +73,26 @@ TEST_F(Commands, RefusesGrowthAboveMaxmemory) {
   EXPECT_EQ(run("ZRANGE k 0 -1"), "[b]");
 }
 
+TEST_F(Commands, StopsCopyingInATransactionAboveMaxmemory) {
+  for (int i = 0; i < 100; ++i) run({"ZADD", "big", "1", std::to_string(i) + std::string(10'000, '.')});
+  run({"CONFIG", "SET", "maxmemory", std::to_string(used_memory() + 500'000)});
+  client().send("MULTI\nZUNIONSTORE a 1 big\nZUNIONSTORE b 1 big\nCOPY big c\nZADD small 1 x\n");
+  const std::string oom = "-OOM command not allowed when used memory > 'maxmemory'.\r\n";
+  EXPECT_EQ(client().send("EXEC\n"), "*4\r\n:100\r\n" + oom + oom + ":1\r\n");
+}
+
+TEST_F(Commands, LeavesRepliesOutOfMaxmemory) {
+  constexpr size_t kMegabyte = 1'000'000;
+  run({"CONFIG", "SET", "maxmemory", std::to_string(used_memory() + kMegabyte)});
+  {
+    Client slow = connect();
+    ASSERT_TRUE(slow.session().reply.buffer().reserve(10 * kMegabyte));
+    EXPECT_EQ(run("ZADD k 1 a"), "1");
+  }
+  const std::string ballast(2 * kMegabyte, '.');
+  EXPECT_TRUE(run("ZADD k 1 b").starts_with("OOM")) << ballast.size();
+}
+
 TEST_F(Commands, LimitsTheNumberOfClients) {
   run("CONFIG SET maxclients 2");
   Client second = connect();

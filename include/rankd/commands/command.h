@@ -53,7 +53,7 @@ enum Flag : unsigned {
   kWrite = 1U << 1,            // may change data
   kGrows = 1U << 2,            // may add data, so it is refused above maxmemory
   kBlocking = 1U << 3,         // may wait
-  kFast = 1U << 4,             // takes O(log n) at most; only reported
+  kFast = 1U << 4,             // takes O(log n) at most, so EXEC runs it even above maxmemory
   kAdmin = 1U << 5,            // for operators; only reported
   kBeforeAuth = 1U << 6,       // allowed before AUTH
   kWhileSubscribed = 1U << 7,  // allowed on a RESP2 connection that has subscriptions

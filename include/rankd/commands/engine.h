@@ -76,7 +76,7 @@ class Engine {
   Status admit_write(unsigned flags, size_t bytes);
   static size_t log_bytes(Request request);
   bool ready(int db, const Invocation& invocation);
-  void invoke(Session& session, const Invocation& invocation);
+  void invoke_queued(Session& session, const Invocation& invocation);
 
   template <typename Kind>
   Kind* extension() const {
@@ -124,6 +124,8 @@ class Engine {
   void reject(Session& session, const Invocation& invocation, const Error& error);
   void enqueue(Session& session, const Invocation& invocation);
   void attempt(Session& session, const Invocation& invocation);
+  Status admit_growth();
+  void invoke(Session& session, const Invocation& invocation);
   bool may_show_uncommitted(int db, const Invocation& invocation) const;
   bool retry(Session& session);
   void serve_blocked();
@@ -136,6 +138,7 @@ class Engine {
   Table table_;
   std::vector<Extension*> extensions_;
 
+  size_t reply_memory_ = 0;  // what the sessions' reply buffers take
   std::map<int64_t, Session> sessions_;
   int64_t next_session_id_ = 1;
   std::vector<Session*> runnable_;

@@ -15,6 +15,13 @@ class Buffer {
   Buffer() = default;
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
+  ~Buffer() { replace_block(nullptr, 0); }
+
+  // From now on, `total` includes this buffer's capacity. It must outlive the buffer. Call it once.
+  void count_in(size_t& total) {
+    total_ = &total;
+    total += capacity();
+  }
 
   std::string_view bytes() const { return {begin_, size()}; }
   size_t size() const { return end_ - begin_; }
@@ -39,11 +46,14 @@ class Buffer {
 
  private:
   bool grow(size_t count);
+  // Leaves the buffer empty.
+  void replace_block(std::unique_ptr<char[]> block, size_t bytes);
 
   std::unique_ptr<char[]> block_;
   char* begin_ = nullptr;
   char* end_ = nullptr;
   char* limit_ = nullptr;
+  size_t* total_ = nullptr;
 };
 
 }  // namespace rankd::resp
