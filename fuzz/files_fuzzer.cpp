@@ -2,10 +2,7 @@
 // checksums put right, so that the keyspace sees hostile units too. Whatever loads can be read and
 // saved, and whatever repair() accepts then loads.
 
-#include <filesystem>
-#include <fstream>
-#include <sstream>
-
+#include "persistence/format_1.h"
 #include "rankd/storage/recovery.h"
 #include "server.h"
 
@@ -14,17 +11,6 @@ namespace {
 
 constexpr size_t kMagicSize = 8;
 constexpr size_t kSignatureSize = 12;
-
-Image read_sound_directory() {
-  Image image;
-  for (const auto& entry :
-       std::filesystem::directory_iterator(RANKD_SOURCE_DIR "/tests/persistence/format-1")) {
-    std::ostringstream bytes;
-    bytes << std::ifstream(entry.path(), std::ios::binary).rdbuf();
-    image[entry.path().filename()] = bytes.str();
-  }
-  return image;
-}
 
 std::string with_right_checksums(std::string_view bytes) {
   std::string sealed(bytes.substr(0, kSignatureSize));
@@ -62,7 +48,7 @@ void try_directory(const Image& image) {
 }  // namespace
 
 void run(std::string_view input) {
-  static const Image kSound = read_sound_directory();
+  static const Image kSound = test::format_1();
   for (const auto& [name, bytes] : kSound) {
     if (!input.starts_with(bytes.substr(0, kMagicSize))) continue;
     Image image = kSound;

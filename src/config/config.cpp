@@ -86,6 +86,7 @@ Status change(Settings& settings, const Setting& setting, std::string_view value
   if (setting.name == "test-clock" && !settings.test_clock) {
     return fail("the server was not started with test-clock");
   }
+  if (setting.name == "maxclients") settings.asked_maxclients.reset();
   if (!setting.codec.clear) return read_value(settings, setting, value, kOrigin);
   setting.codec.clear(settings);
   for (const std::string_view line : split(value, '\n')) {

@@ -47,6 +47,7 @@ Result<std::string> updated_text(std::string_view text, Settings wanted) {
   if (!wanted.environment_password.empty() && wanted.requirepass == wanted.environment_password) {
     wanted.requirepass = stated.requirepass;
   }
+  wanted.maxclients = wanted.asked_maxclients.value_or(wanted.maxclients);
 
   std::string updated(text.starts_with(kByteOrderMark) ? kByteOrderMark : "");
   const std::vector<std::string_view> parts = split(text.substr(updated.size()), '\n');

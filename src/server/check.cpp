@@ -29,26 +29,37 @@ void print_lost_keys(const commands::Footprint& lost) {
   }
 }
 
+void print_lost_log(const storage::Repair& repair) {
+  const std::optional<storage::Break>& stop = repair.recovery.stop;
+  const uint64_t sequence = repair.recovery.lineage.position().sequence;
+  const bool missing = stop && stop->missing;
+  if (stop) fmt::print("{}\n", stop->description);
+  if (missing) {
+    fmt::print("Lost all that it held, which is unknown; the data now ends at record {}\n", sequence);
+    if (repair.lost_bytes == 0) return;
+  } else if (stop) {
+    fmt::print("Cut the log there, after record {}\n", sequence);
+  }
+  fmt::print("Lost {} bytes of {}", repair.lost_bytes, missing ? "later logs" : "log");
+  if (repair.last_sequence_seen > sequence) {
+    fmt::print(", with records {} to {}", sequence + 1, repair.last_sequence_seen);
+  }
+  fmt::print("{}\n", stop && !missing ? "; what the unreadable part held is unknown" : "");
+}
+
 Status repair_and_report(storage::FileSystem& files) {
   commands::Footprint lost;
   const auto repaired =
       storage::repair(files, Scratch().replay(), [&](std::string_view unit) { lost.add(unit); });
   if (!repaired.ok()) return fail("cannot repair: {}", repaired.error().message);
-  const storage::Recovery& kept = repaired->recovery;
-  if (!repaired->rebuilt_manifest && !kept.stop) {
+  if (!repaired->rebuilt_manifest && !repaired->recovery.stop) {
     fmt::print("Nothing needs repair\n");
     return {};
   }
 
   for (const std::string& copy : repaired->copies) fmt::print("Kept a copy as {}\n", copy);
   if (repaired->rebuilt_manifest) fmt::print("Rebuilt the manifest from the files that are there\n");
-  const uint64_t sequence = kept.lineage.position().sequence;
-  if (kept.stop) fmt::print("{}\nCut the log there, after record {}\n", kept.stop->description, sequence);
-  fmt::print("Lost {} bytes of log", repaired->lost_bytes);
-  if (const uint64_t last = repaired->last_sequence_seen; last > sequence) {
-    fmt::print(", with records {} to {}", sequence + 1, last);
-  }
-  fmt::print("{}\n", kept.stop ? "; what the unreadable part held is unknown" : "");
+  print_lost_log(*repaired);
   print_lost_keys(lost);
   return {};
 }
@@ -57,13 +68,17 @@ Status verify_and_report(storage::FileSystem& files, std::string_view path) {
   Scratch scratch;
   const auto recovery = storage::recover(files, scratch.replay());
   RANKD_TRY(recovery);
+  for (const std::string& warning : recovery->warnings) fmt::print("Warning: {}\n", warning);
   if (!recovery->manifest && recovery->loaded.snapshot == 0) return fail("{} holds no rankd data", path);
 
   fmt::print("Snapshot: {} bytes\n", recovery->snapshot_bytes);
   fmt::print("Log: {} sound records in {} bytes, through record {}\n", recovery->records, recovery->log_bytes,
              recovery->lineage.position().sequence);
   if (recovery->stop && !recovery->stop->torn) {
-    return fail("{}. With --repair, the log is cut there and a copy is kept", recovery->stop->description);
+    return fail("{}. {}", recovery->stop->description,
+                recovery->stop->missing
+                    ? "Put it back, or have --repair give up all that it and later logs held"
+                    : "With --repair, the log is cut there and a copy is kept");
   }
   if (recovery->stop)
     fmt::print("{}. A crash leaves that, and a start cuts it off\n", recovery->stop->description);

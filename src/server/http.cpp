@@ -2,7 +2,6 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
@@ -10,6 +9,8 @@
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <list>
+
+#include "acceptor.h"
 
 namespace rankd::server {
 namespace {
@@ -102,11 +103,7 @@ class HttpServer::Site {
     ErrorCode error;
     const tcp::endpoint endpoint(asio::ip::make_address(ip, error), port);
     tcp::acceptor acceptor(io_);
-    if (!error) acceptor.open(endpoint.protocol(), error);
-    if (!error) acceptor.set_option(tcp::acceptor::reuse_address(true), error);
-    if (!error && endpoint.address().is_v6()) acceptor.set_option(asio::ip::v6_only(true), error);
-    if (!error) acceptor.bind(endpoint, error);
-    if (!error) acceptor.listen(tcp::acceptor::max_listen_connections, error);
+    if (!error) error = start_listening(acceptor, endpoint);
     if (error) return error;
     doors_.push_back({std::move(acceptor), asio::steady_timer(io_)});
     accept(doors_.back());
@@ -153,8 +150,7 @@ HttpServer::~HttpServer() = default;
 
 Status HttpServer::listen(const config::BindAddress& address, uint16_t port) {
   const ErrorCode error = site_->listen(address.ip, port);
-  const bool absent = error.value() == EADDRNOTAVAIL || error.value() == EAFNOSUPPORT;
-  if (!error || (absent && address.optional)) return {};
+  if (!error || may_go_without(address, error)) return {};
   return fail("cannot serve HTTP on port {} of {}: {}", port, address.ip, error.message());
 }
 

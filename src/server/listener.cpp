@@ -4,8 +4,9 @@
 #include <sys/stat.h>
 
 #include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/local/stream_protocol.hpp>
+
+#include "acceptor.h"
 
 namespace rankd::server {
 namespace {
@@ -68,8 +69,7 @@ Status Listeners::open_tcp(const config::BindAddress& address) {
     spdlog::info("Listening on {}", endpoint_text(endpoint));
     return {};
   }
-  const bool absent = error.value() == EADDRNOTAVAIL || error.value() == EAFNOSUPPORT;
-  if (absent && address.optional) return {};
+  if (may_go_without(address, error)) return {};
   return fail("cannot listen on port {} of {}: {}", settings_.port, address.ip, error.message());
 }
 
@@ -99,12 +99,7 @@ Status Listeners::open_unix() {
 
 Listeners::ErrorCode Listeners::listen(const Protocol::endpoint& endpoint) {
   asio::basic_socket_acceptor<Protocol> acceptor(io_);
-  ErrorCode error;
-  acceptor.open(endpoint.protocol(), error);
-  if (!error) acceptor.set_option(asio::socket_base::reuse_address(true), error);
-  if (!error && endpoint.protocol().family() == AF_INET6) acceptor.set_option(asio::ip::v6_only(true), error);
-  if (!error) acceptor.bind(endpoint, error);
-  if (!error) acceptor.listen(asio::socket_base::max_listen_connections, error);
+  ErrorCode error = start_listening(acceptor, endpoint);
   if (!error) acceptor.non_blocking(true, error);
   if (!error) listeners_.push_back({std::move(acceptor), asio::steady_timer(io_)});
   return error;

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -23,6 +24,15 @@ a damaged log, cuts the log at the damage, and says what was lost.
 
 )";
 
+bool asks_for_check(const std::vector<std::string_view>& arguments) {
+  bool is_password = false;  // which may look like a flag
+  for (const std::string_view argument : arguments) {
+    if (!is_password && (argument == "--check" || argument == "--repair")) return true;
+    is_password = argument.starts_with("--") && config::is_secret(argument.substr(2));
+  }
+  return false;
+}
+
 Status run(const std::vector<std::string_view>& arguments) {
   for (const std::string_view argument : arguments) {
     const bool first = argument == arguments[0];
@@ -35,9 +45,7 @@ Status run(const std::vector<std::string_view>& arguments) {
       return {};
     }
   }
-  if (!arguments.empty() && (arguments[0] == "--check" || arguments[0] == "--repair")) {
-    return server::check_directory(arguments);
-  }
+  if (asks_for_check(arguments)) return server::check_directory(arguments);
   const char* const password = std::getenv("RANKD_PASSWORD");
   auto settings = config::load(arguments, password != nullptr ? password : "");
   RANKD_TRY(settings);
@@ -48,6 +56,7 @@ Status run(const std::vector<std::string_view>& arguments) {
 }  // namespace rankd
 
 int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a file at its size limit should fail the write, not end the program
   try {
     const rankd::Status status = rankd::run({argv + 1, argv + argc});
     if (status.ok()) return EXIT_SUCCESS;

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <utility>
 
 #include "rankd/base/memory.h"
 
@@ -32,9 +33,8 @@ void set_log_level(config::LogLevel level) {
 
 Process::Process(config::Settings& settings) : settings_(settings) {
   use_huge_pages();
-  // A closed pipe or a file at its size limit should fail the write, not end the server.
+  // A closed pipe should fail the write, not end the server.
   std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
   spdlog::set_default_logger(
       std::make_shared<spdlog::logger>("rankd", std::make_shared<spdlog::sinks::stdout_sink_mt>()));
   spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %l: %v", spdlog::pattern_time_type::utc);
@@ -42,7 +42,7 @@ Process::Process(config::Settings& settings) : settings_(settings) {
 
   if (const size_t fitting = make_room_for(settings.maxclients); fitting < settings.maxclients) {
     spdlog::warn("The file limit (ulimit -n) lowers maxclients from {} to {}", settings.maxclients, fitting);
-    settings.maxclients = fitting;
+    settings.asked_maxclients = std::exchange(settings.maxclients, fitting);
   }
 }
 

@@ -11,6 +11,7 @@
 #include "rankd/commands/persistence.h"
 #include "rankd/keyspace/keyspace.h"
 #include "rankd/server/serve.h"
+#include "rankd/storage/recovery.h"
 #include "uplink.h"
 
 namespace rankd::server {
@@ -50,6 +51,9 @@ class Server {
     if (!opened.ok() && opened.error().code == storage::kDamaged) {
       return fail("{}. Restore a backup, or see `rankd --check {} --repair`", opened.error().message,
                   settings_.dir);
+    }
+    if (!opened.ok() && opened.error().code == storage::kSnapshotLost) {
+      return fail("{}. Restore a backup, or copy the data from a replica", opened.error().message);
     }
     RANKD_TRY(opened);
     engine_.add(persistence_);

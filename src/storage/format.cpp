@@ -60,6 +60,9 @@ Listing::Listing(const std::vector<std::string>& names) {
     if (name == kManifestName) has_manifest = true;
     if (name == temporary_name(kManifestName)) temporaries.push_back(name);
     const uint64_t number = number_in(name);
+    if (name.ends_with(".snapshot") && (number == 0 || name != snapshot_name(number))) {
+      misnamed_snapshots.push_back(name);
+    }
     if (number == 0) continue;
     if (name == log_name(number)) logs.push_back(number);
     if (name == snapshot_name(number)) snapshots.push_back(number);

@@ -61,6 +61,7 @@ struct Listing {
   std::vector<uint64_t> logs;  // ascending, as are the snapshots
   std::vector<uint64_t> snapshots;
   std::vector<std::string> temporaries;
+  std::vector<std::string> misnamed_snapshots;  // not the store's, but perhaps meant to be
 };
 
 }  // namespace rankd::storage

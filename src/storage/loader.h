@@ -17,9 +17,14 @@ class Loader {
   // before it must be whole. Loads none if `first` is 0.
   Status load_logs(uint64_t first, uint64_t last);
 
+  // Call last. Sorts out the snapshots that were not loaded.
+  void review_snapshots();
+
   Recovery& recovery() { return recovery_; }
 
  private:
+  Status read_snapshot(uint64_t number);
+  bool is_leftover(uint64_t snapshot);
   Status load_log(uint64_t number);
   Status load_records(uint64_t number, const File& file);
   Status accept(const Record& record);

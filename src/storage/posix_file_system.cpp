@@ -10,7 +10,6 @@
 #include <array>
 #include <cerrno>
 #include <chrono>
-#include <csignal>
 #include <filesystem>
 #include <system_error>
 #include <thread>
@@ -205,7 +204,6 @@ Status make_directory(const std::filesystem::path& path) {
 }  // namespace
 
 Result<std::unique_ptr<FileSystem>> lock_directory(const std::string& path, IfMissing if_missing) {
-  std::signal(SIGXFSZ, SIG_IGN);
   if (if_missing == IfMissing::kCreate) RANKD_TRY(make_directory(path));
   auto directory = open_directory(path);
   RANKD_TRY(directory);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "loader.h"
+#include "rankd/base/text.h"
 #include "rankd/storage/snapshot.h"
 
 namespace rankd::storage {
@@ -32,6 +33,13 @@ Result<bool> is_torn(const File& file, uint64_t offset, std::string_view bytes, 
   return !was_a_header && remains->last_sequence == 0;
 }
 
+// Empty if the file cannot be read.
+std::string start_of(FileSystem& files, const std::string& name, size_t count) {
+  std::string bytes;
+  const auto file = files.open(name, FileSystem::Mode::kRead);
+  return file.ok() && (*file)->read(0, count, bytes).ok() ? bytes : "";
+}
+
 }  // namespace
 
 Result<Remains> survey(const File& file, uint64_t offset,
@@ -56,6 +64,15 @@ Result<Remains> survey(const File& file, uint64_t offset,
 
 Status Loader::load_snapshot(uint64_t number) {
   if (number == 0) return {};
+  if (!std::binary_search(listing_.snapshots.begin(), listing_.snapshots.end(), number)) {
+    return Error{fmt::format("{} is missing", files_.path_of(snapshot_name(number))), kSnapshotLost};
+  }
+  Status read = read_snapshot(number);
+  if (!read.ok() && read.error().code == kDamaged) return Error{read.error().message, kSnapshotLost};
+  return read;
+}
+
+Status Loader::read_snapshot(uint64_t number) {
   const std::string path = files_.path_of(snapshot_name(number));
   const auto file = files_.open(snapshot_name(number), FileSystem::Mode::kRead);
   RANKD_TRY(file);
@@ -87,7 +104,7 @@ Status Loader::load_logs(uint64_t first, uint64_t last) {
       RANKD_TRY(load_log(number));
     } else {
       recovery_.stop = {number > last, number, 0,
-                        fmt::format("{} is missing", files_.path_of(log_name(number)))};
+                        fmt::format("{} is missing", files_.path_of(log_name(number))), true};
     }
   }
   return {};
@@ -167,6 +184,40 @@ void Loader::stop(bool torn, uint64_t log, uint64_t offset, const Error& cause) 
                          : unreadable(path, offset, cause).message};
 }
 
+// Whether a crash amid a compaction left it: it is of this history, and has nothing that is not in the
+// other files. An old backup of the same history differs in that the log which followed it is gone.
+bool Loader::is_leftover(uint64_t snapshot) {
+  constexpr size_t kEnoughForLineage = 4096;
+  SnapshotReader reader([](std::string_view) { return Status(); });
+  const auto fed = reader.feed(start_of(files_, snapshot_name(snapshot), kEnoughForLineage));
+  if (!fed.ok() || reader.offset() <= kSignatureSize) return false;
+  const Position& position = reader.lineage().position();
+  if (position == recovery_.lineage.position()) return true;
+  return recovery_.lineage.contains(position) &&
+         std::any_of(listing_.logs.begin(), listing_.logs.end(), [&](uint64_t log) {
+           return start_of(files_, log_name(log), kLogHeadSize) == log_head(position);
+         });
+}
+
+void Loader::review_snapshots() {
+  for (const uint64_t number : listing_.snapshots) {
+    if (number == recovery_.loaded.snapshot || is_leftover(number)) {
+      recovery_.own_snapshots.push_back(number);
+    } else {
+      recovery_.warnings.push_back(
+          fmt::format("{} is not part of this directory's data, so it is kept but NOT loaded. To restore it, "
+                      "put it alone in an empty directory",
+                      files_.path_of(snapshot_name(number))));
+    }
+  }
+  if (recovery_.lineage.position() != Position()) return;
+  for (const std::string& name : listing_.misnamed_snapshots) {
+    recovery_.warnings.push_back(fmt::format(
+        "{} is NOT loaded, because of its name. To restore it, put it alone in an empty directory as {}",
+        quote(name), snapshot_name(1)));
+  }
+}
+
 // A first start makes its log before its manifest, so a crash can leave an empty log and no manifest.
 Result<bool> lacks_manifest(FileSystem& files, const Listing& listing) {
   if (listing.has_manifest) return false;
@@ -198,6 +249,7 @@ Result<Recovery> recover(FileSystem& files, const Sink& replay) {
   }
   RANKD_TRY(loader.load_snapshot(manifest.snapshot));
   RANKD_TRY(loader.load_logs(manifest.first_log, manifest.last_log));
+  loader.review_snapshots();
   return std::move(loader.recovery());
 }
 

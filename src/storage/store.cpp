@@ -37,14 +37,12 @@ Status Store::adopt(const Recovery& recovery) {
   manifest_ = recovery.loaded;
   log_number_ = listing.logs.empty() ? 0 : listing.logs.back();
   snapshot_number_ = listing.snapshots.empty() ? 0 : listing.snapshots.back();
+  own_snapshots_ = recovery.own_snapshots;
   statistics_.bytes = recovery.snapshot_bytes;
   memory_at_snapshot_ = data_.memory();
 
   if (recovery.stop) options_.warn(fmt::format("{}; the log is cut off there", recovery.stop->description));
-  if (snapshot_number_ > manifest_.snapshot) {
-    options_.warn(fmt::format("ignoring {}, which the manifest does not name",
-                              files_.path_of(snapshot_name(snapshot_number_))));
-  }
+  for (const std::string& warning : recovery.warnings) options_.warn(warning);
   if (!options_.logging) return {};
 
   for (const std::string& name : listing.temporaries) RANKD_TRY(files_.remove(name));

@@ -16,6 +16,8 @@ namespace rankd::storage {
 namespace {
 
 constexpr Nanos kLongestRetryDelay = 8 * kSecond;
+// Measuring a snapshot holds up clients, so it goes no further than this.
+constexpr uint64_t kMostMeasuredBytes = uint64_t{4} << 20;
 
 // Gives a finished snapshot its real name, and returns its size.
 Result<uint64_t> name_snapshot(FileSystem& files, uint64_t number) {
@@ -35,7 +37,7 @@ void withdraw_snapshot(FileSystem& files, uint64_t number) {
 
 }  // namespace
 
-bool Store::wants_snapshot() const {
+bool Store::wants_snapshot() {
   if (!options_.logging || saving() || now_ < retry_at_) return false;
   if (log_.abandoned()) return true;
   const Compaction& rule = options_.compaction;
@@ -45,10 +47,45 @@ bool Store::wants_snapshot() const {
   // On a small disk, the log must make way while a snapshot still fits. One that does not fit would
   // only take the room that writes have left.
   const uint64_t room = log_.free_space();
-  const bool cramped = log_bytes() > room && room > 2 * data_.memory() && !log_.trouble();
+  const bool cramped = log_bytes() > room && room > 2 * data_.memory();
   if (outgrown && (log_bytes() >= rule.min_bytes || cramped)) return true;
+  if (would_free_the_log()) return true;
   // Deleting data hardly grows the log, yet leaves files that are mostly dead.
   return statistics_.bytes + log_bytes() >= rule.min_bytes && data_.memory() < memory_at_snapshot_ / 2;
+}
+
+// Whether the log is out of room, or on its way to the file size limit, and a snapshot would fit and
+// take at most half of what the files do now.
+bool Store::would_free_the_log() {
+  const uint64_t ceiling = files_.max_file_size();
+  if (log_.size() == kLogHeadSize || (!log_.trouble() && log_.size() < ceiling / 2)) return false;
+  return snapshot_fits_in(std::min({ceiling, log_.free_space() / 2, (statistics_.bytes + log_bytes()) / 2}));
+}
+
+// Memory is a safe guess at a snapshot's size, but far too high for a small one, which is measured.
+bool Store::snapshot_fits_in(uint64_t room) {
+  if (data_.memory() <= room) return true;
+  if (now_ < next_measure_) return false;
+  uint64_t bytes = 0;
+  const Status fits = write_snapshot(lineage_, data_.dump, [&](std::string_view piece) -> Status {
+    bytes += piece.size();
+    return bytes <= std::min(room, kMostMeasuredBytes) ? Status() : fail("it does not fit");
+  });
+  if (!fits.ok()) next_measure_ = now_ + kSecond;
+  return fits.ok();
+}
+
+// Above every snapshot in the directory, so that one which was copied in is not overwritten.
+uint64_t Store::next_snapshot_number() {
+  if (const auto names = files_.list(); names.ok()) {
+    const std::vector<uint64_t> present = Listing(*names).snapshots;
+    if (!present.empty()) snapshot_number_ = std::max(snapshot_number_, present.back());
+    if (!saving()) {
+      std::erase_if(own_snapshots_,
+                    [&](uint64_t own) { return !std::binary_search(present.begin(), present.end(), own); });
+    }
+  }
+  return ++snapshot_number_;
 }
 
 Status Store::save() {
@@ -83,7 +120,7 @@ void Store::cancel_snapshot() {
 }
 
 Status Store::begin_snapshot() {
-  attempt_ = {++snapshot_number_, lineage_, 0, data_.memory()};
+  attempt_ = {next_snapshot_number(), lineage_, 0, data_.memory()};
   ++statistics_.started;
   statistics_.running_since = monotonic_now();
   if (!options_.logging) return {};
@@ -132,15 +169,16 @@ void Store::finish_snapshot(const Status& written) {
   if (!written.ok()) return conclude_snapshot(written);
   if (options_.logging && attempt_.next_log == 0) return conclude_snapshot(rebase());
 
+  own_snapshots_.push_back(attempt_.number);
   // attempt_ is the worker's until it reports.
   const Manifest manifest{attempt_.number, attempt_.next_log, attempt_.next_log};
-  auto publish = [this, manifest]() -> Status {
+  auto publish = [this, manifest, own = own_snapshots_]() -> Status {
     if (manifest.first_log != 0 && !log_.trusted()) return fail("a sync of the log failed");
     const auto bytes = name_snapshot(files_, manifest.snapshot);
     RANKD_TRY(bytes);
     attempt_.bytes = *bytes;
     RANKD_TRY(write_manifest(files_, manifest));
-    (void)remove_obsolete(files_, manifest);  // or else the next snapshot does
+    (void)remove_obsolete(files_, manifest, own);  // or else the next snapshot does
     return {};
   };
   worker_.submit(std::move(publish), [this, manifest](const Status& published) {
@@ -156,12 +194,14 @@ Status Store::rebase() {
   worker_.drain();
   // From here a failure may leave either manifest in force, so the old log can take no more.
   log_.abandon(fail("a snapshot is replacing the log"));
+  own_snapshots_.push_back(attempt_.number);
   const auto bytes = name_snapshot(files_, attempt_.number);
   RANKD_TRY(bytes);
   attempt_.bytes = *bytes;
   RANKD_TRY(start_log(attempt_.number, attempt_.lineage.position()));
-  worker_.submit([this, manifest = manifest_] { return remove_obsolete(files_, manifest); },
-                 [](const Status& /*or else the next snapshot does*/) {});
+  worker_.submit(
+      [this, manifest = manifest_, own = own_snapshots_] { return remove_obsolete(files_, manifest, own); },
+      [](const Status& /*or else the next snapshot does*/) {});
   return {};
 }
 
@@ -203,7 +243,7 @@ Result<size_t> IncomingSnapshot::feed(std::string_view bytes) {
 Result<std::unique_ptr<IncomingSnapshot>> Store::receive(Sink replay) {
   std::unique_ptr<SnapshotFile> file;
   if (options_.logging) {
-    file = std::make_unique<SnapshotFile>(files_, ++snapshot_number_);
+    file = std::make_unique<SnapshotFile>(files_, next_snapshot_number());
     RANKD_TRY(file->create());
   }
   return std::make_unique<IncomingSnapshot>(std::move(replay), std::move(file));

@@ -5,6 +5,7 @@ RANKD_KILLS asks for a longer run of kills.
 
 import os
 import random
+import re
 import resource
 import shutil
 import subprocess
@@ -124,6 +125,20 @@ class DiskTest(harness.TestCase):
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (ceiling, ceiling))
         self.expect_recovery(server, accepted)
 
+    def test_a_log_at_the_file_size_limit_compacts_itself(self):
+        port = harness.free_port()
+        client = self.connect(self.start(["prlimit", "--fsize=102400", RANKD, "--port", port], port))
+        member = "m" * 1000
+
+        def increment():
+            try:
+                return client.zincrby("board", 1, member)
+            except redis.ResponseError as error:
+                self.assertIn("MISCONF", str(error))  # until the compaction starts
+
+        for count in range(1, 500):
+            self.assertEqual(harness.wait_until(increment, "a compaction"), count)
+
     def test_a_full_file_system(self):
         disk = self.make_directory()
         mount = ["mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", disk]
@@ -168,6 +183,19 @@ class DirectoryTest(harness.TestCase):
         self.assertIn("OK: 3 keys with 3 members", harness.run(RANKD, "--check", backup))
         self.assertEqual(self.connect(self.start_rankd("--dir", backup)).dbsize(), 3)
 
+    def test_the_manuals_backup_script_approves_only_a_fresh_backup(self):
+        manual = (harness.SOURCE_DIR / "docs/storage.md").read_text()
+        script = re.search(r"#!/bin/sh\n.*?(?=```)", manual, re.DOTALL)[0]
+        script = script.replace("redis-cli", f"redis-cli -h {harness.HOST} -p {self.server.port}")
+        options = {"cwd": self.server.directory, "env": {"PATH": f"{harness.BUILD_DIR}:{os.environ['PATH']}"}}
+        self.assertIn("OK: 3 keys", harness.run("sh", "-c", script, **options))
+        self.client.zadd("fourth", {"member": 1})
+        next(self.server.directory.glob("backup-*")).rename(self.server.directory / "first-backup")
+        (self.data / "rankd-000002.snapshot.tmp").mkdir()  # so that the next snapshot fails
+        with self.assertRaisesRegex(AssertionError, "ended with 1"):
+            harness.run("sh", "-c", script, **options)
+        self.assertEqual(list(self.server.directory.glob("backup-*")), [])
+
     def test_a_torn_tail_is_cut_off_and_logged(self):
         self.server.kill()
         (log,) = self.data.glob("*.log")
@@ -194,11 +222,60 @@ class DirectoryTest(harness.TestCase):
         self.server.start()
         self.assertEqual(self.client.keys(), ["first"])
 
+    def test_a_lost_snapshot_is_not_offered_a_repair(self):
+        self.client.save()
+        self.server.kill()
+        (snapshot,) = self.data.glob("*.snapshot")
+        for spoil in (lambda: os.truncate(snapshot, 50), snapshot.unlink):
+            spoil()
+            refusal = self.start_on(self.data).stdout
+            self.assertRegex(refusal, rf"{snapshot.name} is (damaged|missing).*Restore a backup")
+            self.assertNotIn("--repair", refusal)
+
+    def test_a_missing_log_is_not_said_to_be_cut(self):
+        self.client.save()
+        self.server.kill()
+        (log,) = self.data.glob("*.log")
+        log.unlink()
+        self.assertIn("is missing. Put it back", rankd("--check", self.data).stdout)
+        report = harness.run(RANKD, "--check", self.data, "--repair")
+        self.assertIn("Lost all that it held", report)
+        self.assertNotRegex(report, "Cut|Lost 0")
+
+    def test_a_snapshot_that_is_not_loaded_is_named(self):
+        self.client.save()
+        (snapshot,) = self.data.glob("*.snapshot")
+        other = self.start_rankd()
+        other.kill()
+        for name in (snapshot.name, "monday.snapshot"):
+            shutil.copy(snapshot, data_of(other) / name)
+        report = harness.run(RANKD, "--check", data_of(other))
+        other.start()
+        for text in (report, other.log()):
+            self.assertRegex(text, rf"{snapshot.name} .* NOT loaded")
+            self.assertRegex(text, "monday.snapshot' is NOT loaded")
+
     def test_check_refuses_what_is_no_data_directory(self):
         empty = self.make_directory()
-        cases = (([empty], "holds no rankd data"), ([empty / "no"], "No such"), ([], "usage"))
+        cases = (([empty], "holds no rankd data"), ([empty / "no"], "No such"), ([], "usage"),
+                 (["--dir", empty], "usage"))
         for arguments, complaint in cases:
             refused = rankd("--check", *arguments)
             self.assertEqual(refused.returncode, 1)
             self.assertIn(complaint, refused.stdout)
+        self.assertIn("usage: rankd --check DIR", rankd("--dir", empty, "--check").stdout)
         self.assertEqual(contents(empty), {})
+
+
+class RewriteTest(harness.TestCase):
+    def test_maxclients_is_saved_as_the_operator_set_it(self):
+        port = harness.free_port()
+        config = self.make_directory() / "rankd.conf"
+        config.write_text("maxclients 500\n")
+        client = self.connect(self.start(["prlimit", "--nofile=40", RANKD, config, "--port", port], port))
+        self.assertEqual(client.config_get("maxclients"), {"maxclients": "8"})
+        client.config_rewrite()
+        self.assertIn("maxclients 500\n", config.read_text())
+        client.config_set("maxclients", 8)
+        client.config_rewrite()
+        self.assertIn("maxclients 8\n", config.read_text())

@@ -3,27 +3,13 @@
 //   rankd --dir format-1 --test-clock 1750000000000 &
 //   redis-cli < format-1.txt && redis-cli SHUTDOWN
 
-#include <filesystem>
-#include <fstream>
-#include <sstream>
-
 #include "durable.h"
+#include "format_1.h"
 #include "rankd/keyspace/unit.h"
 #include "rankd/storage/recovery.h"
 
 namespace rankd::test {
 namespace {
-
-Image format_1() {
-  Image image;
-  for (const auto& entry :
-       std::filesystem::directory_iterator(RANKD_SOURCE_DIR "/tests/persistence/format-1")) {
-    std::ostringstream bytes;
-    bytes << std::ifstream(entry.path(), std::ios::binary).rdbuf();
-    image[entry.path().filename()] = bytes.str();
-  }
-  return image;
-}
 
 TEST(Format1, UsesEveryKindOfChange) {
   storage::MemoryFileSystem files(format_1());

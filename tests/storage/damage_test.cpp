@@ -106,6 +106,38 @@ TEST_F(Damage, EveryMissingFileIsNoticed) {
   }
 }
 
+TEST_F(Damage, ASnapshotThatWasCopiedInIsNamedAndKept) {
+  for (const bool while_running : {false, true}) {
+    Rig first_start;
+    ASSERT_OK(first_start.open());
+    Rig rig(first_start.files.image());
+    if (while_running) ASSERT_OK(rig.open());
+    ASSERT_OK((*rig.files.open(kSnapshot, FileSystem::Mode::kCreate))->write(0, image_[kSnapshot], {}));
+    if (!while_running) ASSERT_OK(rig.open());
+    for (int i = 0; i < 2; ++i) ASSERT_OK(rig.store->save());
+    ASSERT_OK(rig.open());
+    EXPECT_TRUE(mentions(rig.warnings, kSnapshot + " is not part of")) << rig.warnings;
+    EXPECT_EQ(rig.files.image()[kSnapshot], image_[kSnapshot]);
+    EXPECT_EQ(rig.files.image().size(), 4);
+  }
+}
+
+TEST_F(Damage, AnOldSnapshotIsRemovedOnlyIfACrashLeftIt) {
+  Rig later(image_);
+  ASSERT_OK(later.open());
+  ASSERT_OK(later.store->save());
+  for (const bool crashed : {false, true}) {
+    Image image = later.files.image();
+    image[kSnapshot] = image_[kSnapshot];
+    if (crashed) image[kOlderLog] = image_[kOlderLog];
+    Rig rig(image);
+    ASSERT_OK(rig.open());
+    ASSERT_OK(rig.store->save());
+    EXPECT_EQ(rig.warnings.empty(), crashed);
+    EXPECT_EQ(rig.files.image().contains(kSnapshot), !crashed);
+  }
+}
+
 TEST_F(Damage, AMissingRecordIsNoticed) {
   image_[kLastLog].erase(end_of(5), end_of(6) - end_of(5));
   expect_refusal(image_, "record 9 comes where record 8 should");

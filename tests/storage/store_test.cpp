@@ -47,6 +47,18 @@ TEST(Store, AFullDiskRefusesWritesBeforeAnyIsLostAndRecovers) {
   }
 }
 
+TEST(Store, CompactsUnderAFileSizeLimitIfThatHelps) {
+  Rig rig;
+  rig.files.set_max_file_size(200'000);
+  ASSERT_OK(rig.open());
+  for (int round = 0; round < 3; ++round) {
+    while (rig.write(std::string(1000, 'x')).ok()) rig.units.resize(1);  // each replaces the last
+    rig.tick(5);
+    ASSERT_OK(rig.write("x"));
+  }
+  EXPECT_EQ(rig.store->snapshots().saved, 3);
+}
+
 TEST(Store, AWriteTooLargeForTheDiskDoesNotStopSmallOnes) {
   Rig rig;
   rig.files.set_capacity(200'000);

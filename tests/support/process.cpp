@@ -163,7 +163,10 @@ ServerProcess::ServerProcess(std::vector<std::string> flags, std::vector<std::st
 }
 
 ServerProcess::~ServerProcess() {
-  if (pid_ != 0) stop(SIGKILL);
+  if (pid_ != 0) {
+    kill(pid_, SIGKILL);
+    wait_for(pid_);
+  }
   std::error_code ignored;
   std::filesystem::remove_all(directory_, ignored);
 }

@@ -100,8 +100,9 @@ struct Settings {
   int64_t set_max_listpack_entries = 128;
 
   // Not settings, but where they came from.
-  std::string config_file;           // an absolute path, or empty
-  std::string environment_password;  // RANKD_PASSWORD, which CONFIG REWRITE keeps out of the file
+  std::string config_file;                 // an absolute path, or empty
+  std::string environment_password;        // RANKD_PASSWORD, which CONFIG REWRITE keeps out of the file
+  std::optional<size_t> asked_maxclients;  // if the file limit lowered it; CONFIG REWRITE saves this
 };
 
 }  // namespace rankd::config

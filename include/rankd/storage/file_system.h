@@ -53,8 +53,8 @@ class FileSystem {
 
 enum class IfMissing { kCreate, kFail };
 
-// A real directory, locked against other processes for as long as the result lives. The process
-// ignores SIGXFSZ from then on, so that a file size limit is an error like any other.
+// A real directory, locked against other processes for as long as the result lives. A file size limit
+// is an error like any other, provided that the process ignores SIGXFSZ.
 Result<std::unique_ptr<FileSystem>> lock_directory(const std::string& path, IfMissing if_missing);
 
 }  // namespace rankd::storage

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "rankd/storage/file_system.h"
 
@@ -22,7 +23,7 @@ struct Manifest {
 Result<Manifest> read_manifest(FileSystem& files);
 // The files it names must be synced. After a failure, either manifest may be the one in force.
 Status write_manifest(FileSystem& files, const Manifest& manifest);
-// Removes the files that `manifest`, which is in force, has left behind.
-Status remove_obsolete(FileSystem& files, const Manifest& manifest);
+// Removes the files that `manifest`, which is in force, has left behind. Of snapshots, only those in `own`.
+Status remove_obsolete(FileSystem& files, const Manifest& manifest, std::span<const uint64_t> own);
 
 }  // namespace rankd::storage

@@ -11,12 +11,16 @@
 
 namespace rankd::storage {
 
+// The code of the Error for a snapshot that is damaged or missing, which repair() cannot mend.
+inline constexpr std::string_view kSnapshotLost = "SNAPSHOT";
+
 // The first place at which the logs cannot be followed.
 struct Break {
   bool torn;  // what a crash leaves, as opposed to damage
   uint64_t log;
   uint64_t offset;
   std::string description;  // names the file, the offset and the cause
+  bool missing = false;     // the whole log is
 };
 
 // What a data directory holds.
@@ -29,6 +33,8 @@ struct Recovery {
   uint64_t last_log_bytes = 0;  // up to the break
   uint64_t records = 0;         // in the logs
   std::optional<Break> stop;
+  std::vector<uint64_t> own_snapshots;  // the one that was loaded, and any that a crash left behind
+  std::vector<std::string> warnings;    // about the other snapshots, which are not loaded
 };
 
 // Replays the snapshot, then the logs up to any break. Changes no file. An error is what no cut can

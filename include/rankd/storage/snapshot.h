@@ -27,7 +27,7 @@ class SnapshotReader {
   Result<size_t> feed(std::string_view bytes);
 
   bool finished() const { return finished_; }
-  // Meaningful once finished.
+  // Meaningful once the first record is accepted.
   const Lineage& lineage() const { return lineage_; }
   // The end of the last record that was accepted.
   uint64_t offset() const { return offset_; }

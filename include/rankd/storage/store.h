@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "rankd/base/clock.h"
 #include "rankd/storage/file_system.h"
@@ -163,7 +164,10 @@ class Store {
   void report_trouble();
   void emit(const Record& record);
 
-  bool wants_snapshot() const;
+  bool wants_snapshot();
+  bool would_free_the_log();
+  bool snapshot_fits_in(uint64_t room);
+  uint64_t next_snapshot_number();
   Status begin_snapshot();
   Status rotate_log();
   Status write_attempt() const;
@@ -183,6 +187,7 @@ class Store {
   uint64_t log_number_ = 0;
   uint64_t snapshot_number_ = 0;
   uint64_t older_log_bytes_ = 0;
+  std::vector<uint64_t> own_snapshots_;  // no other is ever removed, since it may be somebody's backup
 
   Attempt attempt_;
   std::unique_ptr<Task> child_;
@@ -190,6 +195,7 @@ class Store {
   size_t memory_at_snapshot_ = 0;
   bool reported_trouble_ = false;
   Nanos now_ = 0;
+  Nanos next_measure_ = 0;
   Nanos retry_at_ = 0;
   Nanos retry_delay_ = 0;
 

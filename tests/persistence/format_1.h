@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "storage/memory_file_system.h"
+
+namespace rankd::test {
+
+// The files of format-1/, a sound directory with a snapshot and a log.
+inline storage::MemoryFileSystem::Image format_1() {
+  storage::MemoryFileSystem::Image image;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(RANKD_SOURCE_DIR "/tests/persistence/format-1")) {
+    std::ostringstream bytes;
+    bytes << std::ifstream(entry.path(), std::ios::binary).rdbuf();
+    image[entry.path().filename()] = bytes.str();
+  }
+  return image;
+}
+
+}  // namespace rankd::test
