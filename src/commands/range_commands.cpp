@@ -95,14 +95,15 @@ struct RangeQuery {
       args.fail(fail("syntax error, WITHSCORES not supported in combination with BYLEX"));
   }
 
-  Result<Range> locate(const Board& board) const {
+  // A missing key is an empty range by name too, whatever the default ties are.
+  Result<Range> locate(const Board& board, bool exists) const {
     if (by == By::kRank) return rank_range(board, start, stop, reverse);
     const auto position = by == By::kScore ? score_position : name_position;
     const auto from = position(board, reverse ? stop : start, false);
     RANKD_TRY(from);
     const auto to = position(board, reverse ? start : stop, true);
     RANKD_TRY(to);
-    if (by == By::kName && board.schema().ties() != ranking::Ties::kMember && !board.empty()) {
+    if (by == By::kName && board.schema().ties() != ranking::Ties::kMember && exists) {
       return fail("a lexical range needs name order, which only a board with TIES MEMBER has");
     }
     // Cast to unsigned, a negative offset skips everything and a negative count keeps it.
@@ -126,7 +127,7 @@ Status zrange(Call& call) {
   query.read_options(call.args, kOpen, true);
   const auto reading = read_key(call, key);
   RANKD_TRY(reading);
-  const auto positions = query.locate(reading->board());
+  const auto positions = query.locate(reading->board(), reading->owner != nullptr);
   RANKD_TRY(positions);
   return write_members(call, reading->board(), *positions, query.reverse,
                        MemberList::style(query.with_scores));
@@ -144,7 +145,7 @@ Status zrangestore(Call& call) {
   const auto reading = read_key(call, key);
   RANKD_TRY(reading);
   const Board* const source = &reading->board();
-  const auto positions = query.locate(*source);
+  const auto positions = query.locate(*source, reading->owner != nullptr);
   RANKD_TRY(positions);
   return store_and_count(call, *edit, ranking::Combination(edit->schema(), {&source, 1}).slice(*positions));
 }
@@ -156,7 +157,7 @@ Status zcount(Call& call) {
   query.read_ends(call.args);
   const auto reading = read_key(call, key);
   RANKD_TRY(reading);
-  const auto positions = query.locate(reading->board());
+  const auto positions = query.locate(reading->board(), reading->owner != nullptr);
   RANKD_TRY(positions);
   call.reply.integer(static_cast<int64_t>(positions->size()));
   return {};
@@ -170,7 +171,7 @@ Status zremrange(Call& call) {
   auto edit = edit_key(call, key);
   RANKD_TRY(edit);
   RANKD_TRY(edit->require_single("remove a range of"));
-  const auto positions = query.locate(edit->board());
+  const auto positions = query.locate(edit->board(), edit->exists());
   RANKD_TRY(positions);
   edit->erase(*positions);
   edit->finish();

@@ -100,6 +100,8 @@ std::vector<Setting> compatibility_settings() {
   return {
       {"save", kFixed, only("", "rankd takes snapshots as its log grows, not on a timer"), kManyWords},
       {"maxmemory-policy", kFixed, only("noeviction", "rankd never evicts")},
+      {"replica-read-only", kFixed, only("yes", "a replica never takes writes")},
+      {"replica-serve-stale-data", kFixed, only("yes", "a replica always serves reads")},
       {"databases", kFixed, only("16", "the number of databases is fixed"), kStartOnly},
       {"zset-max-listpack-entries", kIgnored, integer(&S::zset_max_listpack_entries, 0, kHighest), 0,
        "zset-max-ziplist-entries"},

@@ -1,34 +1,10 @@
 #include "rankd/base/text.h"
 #include "rankd/keyspace/database.h"
+#include "tally.h"
 
 namespace rankd::keyspace {
-namespace {
 
 using ranking::Board;
-
-// Keeps a count of members true across changes to a board.
-class Tally {
- public:
-  Tally(size_t& count, const Board& board) : count_(count), board_(board) {
-    count_ -= board_.ranked().size();
-  }
-  Tally(const Tally&) = delete;
-  ~Tally() { count_ += board_.ranked().size(); }
-
- private:
-  size_t& count_;
-  const Board& board_;
-};
-
-Window* window_at(const Leaderboard& owner, Place place) {
-  return owner.periods() != nullptr ? owner.periods()->series()[place.kind].window.get() : nullptr;
-}
-
-bool keeps(const Leaderboard& owner, Place place) {
-  return owner.periods() == nullptr || owner.periods()->keeps(place);
-}
-
-}  // namespace
 
 // What each kind of change does to a key. It refuses a change that does not fit the data, which a
 // command never makes, but a damaged file might hold.
@@ -101,7 +77,7 @@ struct Database::Applier {
 
   Status operator()(const change::Load& load) const {
     RANKD_TRY(require_stored(load.place));
-    if (!keeps(*owner, load.place)) return {};
+    if (!owner->keeps(load.place)) return {};
     Board& board = database.writable_board(name, *owner, load.place);
     Status status = append(board, load);
     database.board_loaded(name, board);
@@ -117,7 +93,7 @@ struct Database::Applier {
 
   Status operator()(const change::EraseRange& range) const {
     RANKD_TRY(require_stored(range.place));
-    if (!keeps(*owner, range.place)) return {};
+    if (!owner->keeps(range.place)) return {};
     Board& board = database.writable_board(name, *owner, range.place);
     if (range.from > range.to || range.to > board.ranked().size())
       return fail("the range is outside the board");
@@ -140,7 +116,7 @@ struct Database::Applier {
 
   Status operator()(const change::SetMeta& set) const {
     RANKD_TRY(require_place(set.place));
-    if (Window* const window = window_at(*owner, set.place)) {
+    if (Window* const window = owner->window_at(set.place)) {
       if (!window->pin_meta(set.member, set.meta)) return {};
       if (window->refresh(set.member, owner->hides(set.member)))
         database.entry_changed(name, window->board(), set.member);
@@ -189,7 +165,7 @@ struct Database::Applier {
 
   Status require_stored(Place place) const {
     RANKD_TRY(require_place(place));
-    if (window_at(*owner, place) != nullptr) return fail("a window changes only through its buckets");
+    if (owner->window_at(place) != nullptr) return fail("a window changes only through its buckets");
     return {};
   }
 
@@ -281,73 +257,5 @@ Status Database::replay(std::string_view name, const change::Rename& rename, Dat
   }
   return {};
 }
-
-void Database::store(std::string_view name, Leaderboard& owner, const change::Put& put, bool deferred) {
-  if (!keeps(owner, put.place)) return;
-  if (Window* const window = window_at(owner, put.place)) {
-    window->put(put.member, {put.place.period, put.entry, put.meta}, deferred);
-    if (deferred) {
-      window->defer(put.member);
-      schedule(name, owner);
-    } else if (window->refresh(put.member, owner.hides(put.member))) {
-      entry_changed(name, window->board(), put.member);
-    }
-    return;
-  }
-  Board& board = writable_board(name, owner, put.place);
-  const Tally tally(contents_.stored_members, board);
-  board.put(put.member, put.entry, owner.hides(put.member));
-  if (put.meta) board.set_meta(put.member, put.meta);
-  entry_changed(name, board, put.member);
-}
-
-Board& Database::writable_board(std::string_view name, Leaderboard& owner, Place place) {
-  if (owner.periods() == nullptr) return owner.board();
-  const auto [period, made] =
-      owner.periods()->series()[place.kind].boards.try_emplace(place.period, *owner.options().schema);
-  if (made) boards_moved(name);
-  return period->second;
-}
-
-void Database::attach(std::string_view name, Millis deadline, std::unique_ptr<Leaderboard> owner) {
-  Leaderboard& attached = contents_.keys.insert(name, deadline, std::move(owner));
-  contents_.stored_members += attached.stored_members();
-  if (attached.periods() != nullptr) roll(name, attached);
-  if (attached.view() != nullptr) subscribe(name, attached);
-  key_changed(name);
-}
-
-std::unique_ptr<Leaderboard> Database::detach(std::string_view name) {
-  auto owner = contents_.keys.take(name);
-  contents_.stored_members -= owner->stored_members();
-  if (owner->view() != nullptr) unsubscribe(*owner);
-  contents_.agenda.erase(name);
-  key_changed(name);
-  return owner;
-}
-
-// The new board is at the old one's address, so views stay bound to it.
-void Database::replace_board(std::string_view name, Leaderboard& owner, const ranking::Schema& schema) {
-  board_emptying(name, owner.board());
-  const size_t bytes = owner.board().bytes();
-  common_.reclaimer.retire(std::exchange(owner.board(), Board(schema)), bytes);
-}
-
-void Database::replace_contents(Contents contents) {
-  const auto fire_existing = [&] {
-    for (const auto& [name, watches] : watches_) {
-      for (Watch* const watch : watches) {
-        const auto reading = locate(watch->name_);
-        if (reading.ok() && reading->owner != nullptr) watch->fire();
-      }
-    }
-  };
-  fire_existing();
-  Contents old = std::exchange(contents_, std::move(contents));
-  fire_existing();
-  if (!old.keys.index().empty() || !old.tokens.index().empty()) common_.reclaimer.retire(std::move(old));
-}
-
-void Database::adopt(Database& other) { replace_contents(std::exchange(other.contents_, {})); }
 
 }  // namespace rankd::keyspace

@@ -43,30 +43,37 @@ Entry Window::entry_of(const History& history, size_t row) const {
   return {ranking::Score(words.subspan(1, row_words_ - 2)), static_cast<Nanos>(words.back())};
 }
 
-// From the end, where nearly all writes go.
 size_t Window::row_from(const History& history, int64_t bucket) const {
-  size_t row = row_count(history);
-  while (row > 0 && bucket_of(history, row - 1) >= bucket) --row;
-  return row;
+  size_t low = 0;
+  for (size_t high = row_count(history); low < high;) {
+    const size_t middle = (low + high) / 2;
+    if (bucket_of(history, middle) < bucket) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
 }
 
-void Window::fold(std::optional<Folded>& folded, const Entry& next, const std::string* meta) const {
+bool Window::fold(std::optional<Folded>& folded, ranking::WordSpan score, Nanos time) const {
   if (!folded) {
-    folded = Folded{next, meta};
-    return;
+    folded = Folded{{ranking::Score(score), time}};
+    return true;
   }
-  const auto effect = mode_.apply(board_.schema(), folded->entry, next);
+  const auto effect = mode_.apply(board_.schema(), folded->entry, score, time);
   if (effect.overflow) folded->overflow = effect.overflow;
-  if (effect.score_changed) folded->meta = meta;
+  return effect.score_changed;
 }
 
 void Window::fold_rows(std::optional<Folded>& folded, const History& history, int64_t first,
                        int64_t last) const {
-  for (size_t row = row_from(history, first); row < row_count(history); ++row) {
-    const int64_t bucket = bucket_of(history, row);
-    if (bucket > last) break;
-    fold(folded, entry_of(history, row), history.meta(bucket));
+  std::optional<size_t> decisive;
+  for (size_t row = row_from(history, first), end = row_from(history, last + 1); row < end; ++row) {
+    const ranking::Word* const words = &history.rows[row * row_words_];
+    if (fold(folded, {words + 1, row_words_ - 2}, static_cast<Nanos>(words[row_words_ - 1]))) decisive = row;
   }
+  if (decisive) folded->meta = history.meta(bucket_of(history, *decisive));
 }
 
 std::optional<Entry> Window::bucket_entry(std::string_view member, int64_t bucket) const {
@@ -83,7 +90,7 @@ Window::Folded Window::preview(std::string_view member, int64_t bucket, const En
   std::optional<Folded> folded;
   if (history != nullptr) fold_rows(folded, *history, last - length_ + 1, bucket - 1);
   if (folded) folded->overflow.reset();  // not this write's doing
-  fold(folded, entry, nullptr);
+  fold(folded, entry.score, entry.time);
   if (history != nullptr) fold_rows(folded, *history, bucket + 1, last);
   return *folded;
 }

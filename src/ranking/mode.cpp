@@ -60,22 +60,22 @@ Word Mode::likely_lead(const Schema& schema, Word old, Word given) const {
   return given;
 }
 
-Mode::Effect Mode::apply(const Schema& schema, Entry& entry, const Entry& write) const {
+[[gnu::flatten]] Mode::Effect Mode::apply(const Schema& schema, Entry& entry, WordSpan score,
+                                          Nanos time) const {
   Effect effect;
+  Word* const words = entry.score.begin();
   if (kind_ == kSet || kind_ == kBest) {
-    effect.score_changed =
-        kind_ == kSet ? write.score != entry.score : schema.better(write.score, entry.score);
-    if (effect.score_changed) {
-      entry = write;
-    } else if (kind_ == kBest && write.score == entry.score) {
-      entry.time = std::min(entry.time, write.time);
-    }
+    const auto [given, old] = std::mismatch(score.begin(), score.end(), words);
+    const bool equal = given == score.end();
+    effect.score_changed = !equal && (kind_ == kSet || (*given > *old) == schema.descending());
+    if (effect.score_changed) std::copy(given, score.end(), old);
+    if (effect.score_changed || (equal && kind_ == kBest && time < entry.time)) entry.time = time;
     return effect;
   }
 
-  for (size_t field = 0; field < schema.fields().size(); ++field) {
-    const Word old = schema.orient(field, entry.score[field]);
-    const Word given = schema.orient(field, write.score[field]);
+  for (size_t field = 0; field < score.size(); ++field) {
+    const Word old = schema.orient(field, words[field]);
+    const Word given = schema.orient(field, score[field]);
     Word word = old;
     switch (kind_ == kAdd ? Rule::kAdd : rules_[field]) {
       case Rule::kAdd:
@@ -92,9 +92,9 @@ Mode::Effect Mode::apply(const Schema& schema, Entry& entry, const Entry& write)
         break;
     }
     effect.score_changed |= word != old;
-    entry.score[field] = schema.orient(field, word);
+    words[field] = schema.orient(field, word);
   }
-  if (effect.score_changed) entry.time = std::max(entry.time, write.time);
+  if (effect.score_changed) entry.time = std::max(entry.time, time);
   return effect;
 }
 

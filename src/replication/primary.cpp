@@ -1,6 +1,7 @@
 #include "rankd/replication/primary.h"
 
 #include <algorithm>
+#include <set>
 
 namespace rankd::replication {
 namespace {
@@ -8,10 +9,15 @@ namespace {
 // About what a socket takes in one call.
 constexpr uint64_t kOutletBytes = uint64_t{4} << 20;
 
+// A replica that has reconnected may still have a dead link here, and must not count twice.
 template <typename Test>
-size_t count_followers(const std::map<int64_t, Follower>& followers, const Test& test) {
-  return std::count_if(followers.begin(), followers.end(),
-                       [&](const auto& each) { return test(each.second); });
+size_t count_replicas(const std::map<int64_t, Follower>& followers, const Test& test) {
+  std::set<std::pair<std::string_view, uint16_t>> addresses;
+  for (const auto& [id, follower] : followers) {
+    if (follower.state == Follower::State::kOnline && test(follower))
+      addresses.emplace(follower.host, follower.port);
+  }
+  return addresses.size();
 }
 
 // Closes and forgets each follower for which `step` fails.
@@ -109,8 +115,8 @@ Result<bool> Primary::serve(Follower& follower) {
 Status Primary::start_copy(Follower& follower) {
   // A snapshot would show what the log does not have yet.
   if (store_.logged_sequence() < store_.sequence()) return {};
-  const size_t copies =
-      count_followers(followers_, [](const Follower& each) { return each.copy != nullptr; });
+  const size_t copies = std::count_if(followers_.begin(), followers_.end(),
+                                      [](const auto& each) { return each.second.copy != nullptr; });
   if (copies >= kMaxCopies) return {};
   auto copy = start_copy_();
   if (!copy.ok()) return fail("the replica's copy cannot start: {}", copy.error().message);
@@ -190,15 +196,12 @@ void Primary::tick(Nanos now) {
 }
 
 size_t Primary::count_holding(uint64_t sequence) const {
-  return count_followers(followers_, [&](const Follower& follower) {
-    return follower.state == Follower::State::kOnline && follower.acked >= sequence;
-  });
+  return count_replicas(followers_, [&](const Follower& follower) { return follower.acked >= sequence; });
 }
 
 size_t Primary::count_heard_within(int64_t seconds) const {
-  return count_followers(followers_, [&](const Follower& follower) {
-    return follower.state == Follower::State::kOnline && silent_seconds(follower) <= seconds;
-  });
+  return count_replicas(followers_,
+                        [&](const Follower& follower) { return silent_seconds(follower) <= seconds; });
 }
 
 }  // namespace rankd::replication

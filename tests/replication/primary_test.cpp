@@ -55,6 +55,15 @@ class Feeding : public ::testing::Test {
   std::optional<Primary> primary;
 };
 
+TEST_F(Feeding, CountsAReplicaOnceWhileItsOldLinkLingers) {
+  for (const int64_t link : {1, 2}) {
+    attach(link, false);
+    primary->acknowledge(link, {.sequence = rig.store->sequence()});
+  }
+  EXPECT_EQ(primary->count_holding(rig.store->sequence()), 1);
+  EXPECT_EQ(primary->count_heard_within(10), 1);
+}
+
 TEST_F(Feeding, AReplicaThatDoesNotReadIsDroppedAndTheOtherIsNot) {
   attach(1, false);
   attach(2, false);

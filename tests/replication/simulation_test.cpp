@@ -102,6 +102,7 @@ class Simulation {
 
   void boot(Machine& machine, const Image& image) {
     std::string config = machine.config + fmt::format("test-clock {}\n", time_ + machine.skew);
+    config += fmt::format("replica-announce-ip 10.0.0.{}\n", &machine - machines_.data() + 1);
     if (machine.source) config += fmt::format("replicaof node {}\n", *machine.source + 1);
     machine.node = std::make_unique<Node>(config, image);
     machine.node->pass(0);

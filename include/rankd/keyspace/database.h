@@ -60,7 +60,7 @@ class Database {
   size_t stored_members() const { return contents_.stored_members; }
   size_t expired_keys() const { return expired_keys_; }
 
-  // --- database_apply.cpp: changing
+  // --- database_apply.cpp, database_store.cpp: changing
 
   // Records and applies a change that the caller has found to be valid.
   void commit(std::string_view name, const Change& change);

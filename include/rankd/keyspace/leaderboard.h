@@ -32,6 +32,11 @@ class Leaderboard {
   const ranking::Board* find(Place place) const {
     return periods() != nullptr ? periods()->find(place) : &board_;
   }
+  // Null unless the place is a window's bucket.
+  Window* window_at(Place place) const {
+    return periods() != nullptr ? periods()->series()[place.kind].window.get() : nullptr;
+  }
+  bool keeps(Place place) const { return periods() == nullptr || periods()->keeps(place); }
   // What the key's bare name reads.
   Place first_place() const { return periods() != nullptr ? periods()->current(0) : Place(); }
 

@@ -81,7 +81,8 @@ class Window {
   ranking::Entry entry_of(const History& history, size_t row) const;
   // The first row of this bucket or a later one.
   size_t row_from(const History& history, int64_t bucket) const;
-  void fold(std::optional<Folded>& folded, const ranking::Entry& next, const std::string* meta) const;
+  // Returns whether the score changed.
+  bool fold(std::optional<Folded>& folded, ranking::WordSpan score, Nanos time) const;
   void fold_rows(std::optional<Folded>& folded, const History& history, int64_t first, int64_t last) const;
   void drop_departed(History& history);
   bool show(std::string_view member, const std::optional<Folded>& folded, bool hidden);

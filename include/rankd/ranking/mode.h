@@ -28,7 +28,10 @@ class Mode {
 
   // What the first word becomes, or nearly: enough to fetch the entry's new place ahead.
   Word likely_lead(const Schema& schema, Word old, Word given) const;
-  Effect apply(const Schema& schema, Entry& entry, const Entry& write) const;
+  Effect apply(const Schema& schema, Entry& entry, WordSpan score, Nanos time) const;
+  Effect apply(const Schema& schema, Entry& entry, const Entry& write) const {
+    return apply(schema, entry, write.score, write.time);
+  }
 
  private:
   enum class Rule : uint8_t { kAdd, kMax, kMin, kSet };

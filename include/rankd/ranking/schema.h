@@ -85,9 +85,6 @@ class Schema {
   std::string score_text(const Score& score) const;
   double first_field_as_double(Word word) const;
 
-  bool better(const Score& left, const Score& right) const {
-    return descending() ? left > right : left < right;
-  }
   // Between a field's word and one that rises with its value; it is its own inverse.
   Word orient(size_t field, Word word) const {
     return fields_[field].ascending == fields_[0].ascending ? word : ~word;

@@ -43,7 +43,6 @@ class Backlog {
 
   // Where the record after `sequence` starts or will start. Nothing if it has been dropped.
   std::optional<uint64_t> offset_after(uint64_t sequence) const;
-  uint64_t first_sequence() const { return first_sequence_; }
   const ByteQueue& bytes() const { return bytes_; }
 
  private:
