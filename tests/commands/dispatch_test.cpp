@@ -146,6 +146,8 @@ class Extended : public Commands {
     engine().add(disk_);
     keyspace().keep_journal(true);
   }
+  ~Extended() override { engine().remove(disk_); }
+
   FakeDisk disk_;
 };
 
