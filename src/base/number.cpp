@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 #include "rankd/base/text.h"
@@ -22,18 +20,6 @@ std::optional<T> parse_whole(std::string_view text, auto... format) {
   T value{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, format...);
   if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
-
-// Up to 15 digits and nothing else, as most scores are. A double holds any such number exactly.
-std::optional<int64_t> parse_short_digits(std::string_view text) {
-  if (text.empty() || text.size() > 15) return std::nullopt;
-  int64_t value = 0;
-  for (const char letter : text) {
-    const unsigned digit = static_cast<unsigned char>(letter) - '0';
-    if (digit > 9) return std::nullopt;
-    value = value * 10 + digit;
-  }
   return value;
 }
 
@@ -89,33 +75,6 @@ Scaled scale(bool negative, std::string_view whole, std::string_view fraction, i
   return {exact ? Scaled::kExact : Scaled::kFraction, static_cast<int64_t>(value)};
 }
 
-// Lays out a double's shortest digits by the rules of Redis's printer.
-[[gnu::noinline]] char* write_shortest(char* out, double value) {
-  if (!std::isfinite(value)) return fmt::format_to(out, "{}", value);
-  char text[kMaxNumberText];
-  char* const end = std::to_chars(text, std::end(text), std::abs(value), std::chars_format::scientific).ptr;
-  char* const mark = std::find(text, end, 'e');
-  const int exponent = static_cast<int>(*parse_exponent({mark, end}));
-  const std::string_view digits(text, std::remove(text, mark, '.'));
-  const int count = static_cast<int>(digits.size());
-  const int last_place = exponent - count + 1;
-
-  if (value < 0) *out++ = '-';
-  if (last_place >= 0 && last_place < 8) {
-    return std::fill_n(std::copy(digits.begin(), digits.end(), out), last_place, '0');
-  }
-  const bool plain = last_place < 0 && (last_place > -7 || std::abs(exponent) < 4);
-  if (plain && exponent < 0) {
-    out = std::fill_n(std::copy_n("0.", 2, out), -exponent - 1, '0');
-    return std::copy(digits.begin(), digits.end(), out);
-  }
-  const int before_point = plain ? exponent + 1 : 1;
-  out = std::copy_n(digits.begin(), before_point, out);
-  if (count > before_point) *out++ = '.';
-  out = std::copy(digits.begin() + before_point, digits.end(), out);
-  return plain ? out : fmt::format_to(out, "e{:+}", exponent);
-}
-
 }  // namespace
 
 std::optional<int64_t> parse_integer(std::string_view text) {
@@ -124,8 +83,7 @@ std::optional<int64_t> parse_integer(std::string_view text) {
   return parse_whole<int64_t>(text);
 }
 
-std::optional<double> parse_double(std::string_view text) {
-  if (const auto digits = parse_short_digits(text)) return static_cast<double>(*digits);
+std::optional<double> parse_any_double(std::string_view text) {
   const bool negative = take_sign(text);
   const bool hex = equals_ignoring_case(text.substr(0, 2), "0x");
   if (hex) text.remove_prefix(2);
@@ -153,28 +111,35 @@ std::optional<Scaled> parse_scaled(std::string_view text, int places) {
   return scale(negative, whole, fraction, static_cast<int64_t>(whole.size()) + *exponent + places);
 }
 
-char* write_integer(char* out, int64_t value) {
-  if (value <= 0 || value >= 100'000'000) return std::to_chars(out, out + kMaxNumberText, value).ptr;
-  // Splits eight digits in halves three times, all lanes at once, with the first digit in the lowest
-  // byte. Multiplying and shifting divides each lane by 100, and then by 10.
-  const auto number = static_cast<uint64_t>(value);
-  const uint64_t fours = number / 10'000 | number % 10'000 << 32;
-  const uint64_t hundreds = (fours * 10'486 >> 20) & 0x0000'007f'0000'007f;
-  const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-  const uint64_t tens = (twos * 103 >> 10) & 0x000f'000f'000f'000f;
-  const uint64_t digits = tens | (twos - 10 * tens) << 8;
-  const int zeros = std::countr_zero(digits) / 8;
-  const uint64_t text = (digits | 0x3030'3030'3030'3030) >> 8 * zeros;
-  std::memcpy(out, &text, sizeof text);
-  return out + 8 - zeros;
+char* write_any_integer(char* out, int64_t value) {
+  return std::to_chars(out, out + kMaxNumberText, value).ptr;
 }
 
-[[gnu::flatten]] char* write_double(char* out, double value) {
-  if (std::abs(value) <= 0x1p62) {
-    const auto whole = static_cast<int64_t>(value);
-    if (static_cast<double>(whole) == value) return write_integer(out, whole);
+// Lays out a double's shortest digits by the rules of Redis's printer.
+char* write_shortest(char* out, double value) {
+  if (!std::isfinite(value)) return fmt::format_to(out, "{}", value);
+  char text[kMaxNumberText];
+  char* const end = std::to_chars(text, std::end(text), std::abs(value), std::chars_format::scientific).ptr;
+  char* const mark = std::find(text, end, 'e');
+  const int exponent = static_cast<int>(*parse_exponent({mark, end}));
+  const std::string_view digits(text, std::remove(text, mark, '.'));
+  const int count = static_cast<int>(digits.size());
+  const int last_place = exponent - count + 1;
+
+  if (value < 0) *out++ = '-';
+  if (last_place >= 0 && last_place < 8) {
+    return std::fill_n(std::copy(digits.begin(), digits.end(), out), last_place, '0');
   }
-  return write_shortest(out, value);
+  const bool plain = last_place < 0 && (last_place > -7 || std::abs(exponent) < 4);
+  if (plain && exponent < 0) {
+    out = std::fill_n(std::copy_n("0.", 2, out), -exponent - 1, '0');
+    return std::copy(digits.begin(), digits.end(), out);
+  }
+  const int before_point = plain ? exponent + 1 : 1;
+  out = std::copy_n(digits.begin(), before_point, out);
+  if (count > before_point) *out++ = '.';
+  out = std::copy(digits.begin() + before_point, digits.end(), out);
+  return plain ? out : fmt::format_to(out, "e{:+}", exponent);
 }
 
 char* write_scaled(char* out, int64_t value, int places) {

@@ -10,8 +10,8 @@ namespace rankd::commands {
   RANKD_TRY(call.check_reply_size(positions.size(), kShortestMember));
   MemberList list(call.reply, board.schema(), style, positions.size());
   if (positions.size() == 0) return {};
-  ranking::Cursor entry = board.ranked().at(reverse ? positions.to - 1 : positions.from);
-  for (size_t left = positions.size(); left > 0; --left, entry.step(reverse)) list.add(entry);
+  const ranking::Cursor first = board.ranked().at(reverse ? positions.to - 1 : positions.from);
+  first.read(positions.size(), reverse, [&](auto member, auto score) { list.add(member, score); });
   return {};
 }
 

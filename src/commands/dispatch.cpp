@@ -2,6 +2,7 @@
 
 #include "rankd/base/memory.h"
 #include "rankd/commands/engine.h"
+#include "rankd/keyspace/database.h"
 #include "rankd/keyspace/keyspace.h"
 
 namespace rankd::commands {
@@ -109,6 +110,8 @@ Status Engine::admit_growth() {
 }
 
 bool Engine::ready(int db, const Invocation& invocation) {
+  if (!keyspace_.database(db).anything_due()) [[likely]]
+    return true;
   bool ready = true;
   for_each_key(invocation.row->keys, invocation.request, [&](std::string_view key) {
     ready = ready && keyspace_.ready({db, key});

@@ -72,8 +72,17 @@ struct Database::Applier {
     return {};
   }
 
-  Status operator()(const change::Put& put) const { return store(put, false); }
-  Status operator()(const change::Restore& put) const { return store(put, true); }
+  Status operator()(const change::Put& put) const {
+    RANKD_TRY(require_fit(put));
+    database.store(name, *owner, put, std::nullopt);
+    return {};
+  }
+
+  Status operator()(const change::Restore& put) const {
+    RANKD_TRY(require_fit(put));
+    database.restore(name, *owner, put);
+    return {};
+  }
 
   Status operator()(const change::Load& load) const {
     RANKD_TRY(require_stored(load.place));
@@ -169,12 +178,11 @@ struct Database::Applier {
     return {};
   }
 
-  Status store(const change::Put& put, bool deferred) const {
+  Status require_fit(const change::Put& put) const {
     RANKD_TRY(require_place(put.place));
     if (put.entry.score.size() != owner->options().schema->fields().size()) {
       return fail("the score does not fit the board's fields");
     }
-    database.store(name, *owner, put, deferred);
     return {};
   }
 

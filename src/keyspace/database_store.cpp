@@ -1,29 +1,34 @@
 // The steps that changes are made of. Each keeps counts, schedules and readers in step.
 
 #include "rankd/keyspace/database.h"
-#include "tally.h"
 
 namespace rankd::keyspace {
 
 using ranking::Board;
 
-void Database::store(std::string_view name, Leaderboard& owner, const change::Put& put, bool deferred) {
+void Database::store(std::string_view name, Leaderboard& owner, const change::Put& put,
+                     const std::optional<ranking::Lookup>& lookup) {
   if (!owner.keeps(put.place)) return;
+  const bool hidden = owner.hides(put.member);
   if (Window* const window = owner.window_at(put.place)) {
-    window->put(put.member, {put.place.period, put.entry, put.meta}, deferred);
-    if (deferred) {
-      window->defer(put.member);
-      schedule(name, owner);
-    } else if (window->refresh(put.member, owner.hides(put.member))) {
-      entry_changed(name, window->board(), put.member);
-    }
+    window->put(put.member, {put.place.period, put.entry, put.meta}, false);
+    if (window->refresh(put.member, hidden)) entry_changed(name, window->board(), put.member);
     return;
   }
   Board& board = writable_board(name, owner, put.place);
-  const Tally tally(contents_.stored_members, board);
-  board.put(put.member, put.entry, owner.hides(put.member));
+  const bool added =
+      lookup ? board.put(*lookup, put.entry, hidden) : board.put(put.member, put.entry, hidden);
+  if (added && !hidden) ++contents_.stored_members;
   if (put.meta) board.set_meta(put.member, put.meta);
   entry_changed(name, board, put.member);
+}
+
+void Database::restore(std::string_view name, Leaderboard& owner, const change::Put& put) {
+  Window* const window = owner.window_at(put.place);
+  if (window == nullptr || !owner.keeps(put.place)) return store(name, owner, put, std::nullopt);
+  window->put(put.member, {put.place.period, put.entry, put.meta}, true);
+  window->defer(put.member);
+  schedule(name, owner);
 }
 
 Board& Database::writable_board(std::string_view name, Leaderboard& owner, Place place) {

@@ -12,11 +12,6 @@ constexpr Database::Budget kKeyCost = 4;
 // Folding this many rows of a history costs about as much as moving an entry.
 constexpr Database::Budget kRowsPerEntry = 64;
 
-ranking::Cursor first_due(const ranking::Index& agenda, Nanos now) {
-  const ranking::Cursor first = agenda.first();
-  return first && ranking::integer_from_word(first.word(0)) <= now ? first : ranking::Cursor();
-}
-
 bool has_overdue_window(const Leaderboard& owner) {
   bool overdue = false;
   owner.for_each_window([&](uint8_t, const Window& window) { overdue = overdue || window.overdue(); });
@@ -26,16 +21,13 @@ bool has_overdue_window(const Leaderboard& owner) {
 }  // namespace
 
 bool Database::catch_up(std::string_view name, Budget& budget) {
-  if (!anything_due()) [[likely]]
-    return true;
   Seen seen;
   return catch_up(name, budget, seen);
 }
 
-// An expired key matters here only if a view may be reading it.
-bool Database::anything_due() const {
-  if (!contents_.agenda.empty() && first_due(contents_.agenda, common_.time)) return true;
-  return !contents_.readers.empty() && !is_live(keys().first());
+ranking::Cursor Database::first_due() const {
+  const ranking::Cursor first = contents_.agenda.first();
+  return first && ranking::integer_from_word(first.word(0)) <= common_.time ? first : ranking::Cursor();
 }
 
 Leaderboard* Database::find_live(std::string_view name) {
@@ -60,7 +52,7 @@ bool Database::catch_up(std::string_view name, Budget& budget, Seen& seen) {
 
 bool Database::catch_up_periods(std::string_view name, Leaderboard& owner, Budget& budget) {
   const bool rolling = owner.periods()->next_roll() <= common_.time;
-  if (!rolling && !first_due(contents_.agenda, common_.time)) return true;
+  if (!rolling && !first_due()) return true;
   if (rolling) roll(name, owner);
   budget -= kKeyCost;
 
@@ -137,7 +129,7 @@ bool Database::work(Budget& budget) {
     find_live(std::string(keys().first().member()));
   }
   for (; budget > 0; --budget) {
-    const ranking::Cursor due = first_due(contents_.agenda, common_.time);
+    const ranking::Cursor due = first_due();
     if (!due) break;
     Seen seen;
     catch_up(std::string(due.member()), budget, seen);

@@ -43,7 +43,7 @@ bool Keyspace::work() {
 
 bool Keyspace::ready(Key key) {
   Database::Budget budget = kSlice;
-  return database(key.db).catch_up(key.name, budget);
+  return !database(key.db).anything_due() || database(key.db).catch_up(key.name, budget);
 }
 
 std::unique_ptr<Watch> Keyspace::watch(Key key, std::function<void()> on_change) {

@@ -63,7 +63,7 @@ bool Window::fold(std::optional<Folded>& folded, ranking::WordSpan score, Nanos 
   }
   const auto effect = mode_.apply(board_.schema(), folded->entry, score, time);
   if (effect.overflow) folded->overflow = effect.overflow;
-  return effect.score_changed;
+  return std::is_neq(effect.order);
 }
 
 void Window::fold_rows(std::optional<Folded>& folded, const History& history, int64_t first,

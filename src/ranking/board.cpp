@@ -17,8 +17,9 @@ size_t Board::bytes() const {
 }
 
 bool Board::update(std::string_view member, const Entry& entry, bool hidden) {
-  if (const Cursor old = find(member); old && schema_->entry(old) == entry) return false;
-  put(member, entry, hidden);
+  const Lookup old = look_up(member);
+  if (old.entry && schema_->entry(old.entry) == entry) return false;
+  put(old, entry, hidden);
   return true;
 }
 

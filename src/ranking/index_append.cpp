@@ -21,12 +21,15 @@ bool Index::Appender::add(std::string_view member, WordSpan words) {
     if (w < index_.shape_.ordered ? last_.word(w) > words[w] : last_.member() >= member) return false;
   }
   const bool opens_score = !last_ || !index_.has_score(last_, words);
-  const size_t tail = Leaf::tail_size(words.size(), member);
-  if (staged_ && (staged_->count == kLoadedLeaf || !staged_->has_room(tail) ||
-                  !Leaf::may_hold(staged_->count + 1, staged_->tail_bytes() + tail))) {
+  const bool huge = member.size() > Leaf::kMaxSharedNames;
+  if (staged_ && (staged_->count == kLoadedLeaf ||
+                  !Leaf::may_hold(staged_->count + 1, staged_->name_bytes() + member.size()))) {
     flush();
   }
-  if (!staged_) staged_ = Leaf::make(index_.shape_.words, kLoadedLeaf, std::max(tail, Leaf::kMaxSharedTails));
+  if (!staged_) {
+    const auto demand = huge ? Leaf::Demand(words, member) : Leaf::Demand::open(words.size(), kLoadedLeaf);
+    staged_ = Leaf::make(demand, demand.entries());
+  }
   last_ = {staged_.get(), staged_->count};
   staged_->insert(staged_->count, Hash(member).tag(), words, member, opens_score);
   return true;
@@ -35,7 +38,7 @@ bool Index::Appender::add(std::string_view member, WordSpan words) {
 void Index::Appender::flush() {
   const Leaf::Owner staged = std::move(staged_);
   if (!staged) return;
-  Leaf::Owner leaf = Leaf::make(staged->words(), staged->count, staged->tail_bytes());
+  Leaf::Owner leaf = Leaf::make({*staged, 0, staged->count}, staged->count);
   leaf->append(*staged, 0, staged->count);
   if (index_.empty()) {
     index_.only_ = std::move(leaf);

@@ -52,9 +52,9 @@ Cursor Index::at(size_t position) const {
 // The result may be one past its leaf's last entry.
 Cursor Index::descend(const Gap& gap) const {
   Leaf& leaf = large_ ? large_->levels.find(gap) : *only_;
-  if (large_) leaf.prefetch_leads();
+  if (large_) leaf.prefetch_rows();
   return {&leaf, count_before(
-                     leaf.leads(), leaf.count, gap, [&](int entry, int w) { return leaf.word(entry, w); },
+                     leaf.words(0), leaf.count, gap, [&](int entry, int w) { return leaf.word(entry, w); },
                      [&](int entry) { return leaf.member(entry); })};
 }
 

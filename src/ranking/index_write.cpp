@@ -1,3 +1,5 @@
+#include <cassert>
+
 #include "large.h"
 
 namespace rankd::ranking {
@@ -10,16 +12,15 @@ constexpr int kMergedLeaf = Leaf::kMaxEntries * 3 / 4;
 // A leaf gives memory back when it has room for this many more entries than it holds.
 constexpr int kMostSpare = 14;
 
-// A leaf for so many entries, with a little to spare. A small board gets none.
-Leaf::Owner make_leaf(int words, int entries, size_t tail_bytes) {
-  const int capacity = std::min(entries + entries / 16, Leaf::kMaxEntries);
-  return Leaf::make(words, capacity, tail_bytes * capacity / entries);
+// A leaf for those entries, with a little to spare. A small board gets none.
+Leaf::Owner make_leaf(const Leaf::Demand& demand) {
+  return Leaf::make(demand, std::clamp(demand.entries() + demand.entries() / 16, 1, Leaf::kMaxEntries));
 }
 
 bool may_merge(const Leaf* left, const Leaf* right) {
   if (left == nullptr || right == nullptr) return false;
   const int entries = left->count + right->count;
-  return entries <= kMergedLeaf && Leaf::may_hold(entries, left->tail_bytes() + right->tail_bytes());
+  return entries <= kMergedLeaf && Leaf::may_hold(entries, left->name_bytes() + right->name_bytes());
 }
 
 }  // namespace
@@ -29,12 +30,11 @@ Index::Index(Index&&) noexcept = default;
 Index& Index::operator=(Index&&) noexcept = default;
 Index::~Index() = default;
 
-bool Index::put(std::string_view member, WordSpan words) {
-  const Hash hash(member);
-  const Cursor old = find(member, hash);
-  if (old) erase(old, hash);
-  insert(member, hash, words);
-  return !old;
+bool Index::put(const Lookup& lookup, WordSpan words) {
+  assert(lookup.entry == find(lookup.member));
+  if (lookup.entry) erase(lookup.entry, lookup.hash);
+  insert(lookup.member, lookup.hash, words);
+  return !lookup.entry;
 }
 
 bool Index::erase(std::string_view member) {
@@ -45,9 +45,8 @@ bool Index::erase(std::string_view member) {
 }
 
 void Index::insert(std::string_view member, Hash hash, WordSpan words) {
-  const size_t tail = Leaf::tail_size(words.size(), member);
   if (empty()) {
-    only_ = make_leaf(shape_.words, 1, tail);
+    only_ = make_leaf({words, member});
     only_->insert(0, hash.tag(), words, member, true);
     return;
   }
@@ -56,7 +55,7 @@ void Index::insert(std::string_view member, Hash hash, WordSpan words) {
   // A descent ends behind some entry of its leaf, unless the gap is the first of all.
   const bool opens_score = entry.entry_ == 0 || !has_score({entry.leaf_, entry.entry_ - 1}, words);
 
-  entry = make_room(entry, tail);
+  entry = make_room(entry, words, member);
   Leaf& leaf = *entry.leaf_;
   if (large_) large_->members.enrol(leaf);
   leaf.insert(entry.entry_, hash.tag(), words, member, opens_score);
@@ -96,11 +95,13 @@ void Index::flip_opener(Cursor entry) {
 }
 
 // Returns where the gap is once its leaf has room for one more entry.
-Cursor Index::make_room(Cursor gap, size_t tail) {
-  while (!Leaf::may_hold(gap.leaf_->count + 1, gap.leaf_->tail_bytes() + tail)) gap = split(gap);
+Cursor Index::make_room(Cursor gap, WordSpan words, std::string_view member) {
+  while (!Leaf::may_hold(gap.leaf_->count + 1, gap.leaf_->name_bytes() + member.size())) gap = split(gap);
   Leaf& leaf = *gap.leaf_;
-  if (leaf.has_room(tail)) return gap;
-  return {&reallocate(leaf, leaf.count, leaf.count + 1, leaf.tail_bytes() + tail), gap.entry_};
+  if (leaf.has_room(words, member)) return gap;
+  Leaf::Demand demand(leaf, 0, leaf.count);
+  demand.add({words, member});
+  return {&reallocate(leaf, leaf.count, demand), gap.entry_};
 }
 
 // Halves the gap's leaf. Beside a lone entry, the gap gets an empty leaf instead.
@@ -111,15 +112,14 @@ Cursor Index::split(Cursor gap) {
   const int middle = count > 1 ? count / 2 : gap.entry_;
   large_->members.enrol(full);
 
-  Leaf& right = large_->leaves.add(
-      make_leaf(shape_.words, std::max(count - middle, 1), full.tail_bytes(middle, count)));
+  Leaf& right = large_->leaves.add(make_leaf({full, middle, count}));
   right.append(full, middle, count);
   right.epoch = full.epoch;
   large_->members.move_all(right, 0, full.id);
   large_->levels.count(full, -right.count, -right.scores_before(right.count));
   large_->levels.link(right, full);
 
-  Leaf& left = reallocate(full, middle, std::max(middle, 1), full.tail_bytes(0, middle));
+  Leaf& left = reallocate(full, middle, {full, 0, middle});
   const bool goes_left = gap.entry_ <= middle && middle < count;
   return goes_left ? Cursor(&left, gap.entry_) : Cursor(&right, gap.entry_ - middle);
 }
@@ -131,12 +131,12 @@ void Index::tidy(Leaf& leaf) {
   } else if (leaf.count == 0) {
     large_->levels.unlink(leaf);
     large_->leaves.take(leaf.id);
-  } else if (leaf.count < kSparseLeaf && may_merge(leaf.previous, &leaf)) {
-    merge(*leaf.previous, leaf);
-  } else if (leaf.count < kSparseLeaf && may_merge(&leaf, leaf.next)) {
-    merge(leaf, *leaf.next);
+  } else if (leaf.count < kSparseLeaf && may_merge(leaf.previous(), &leaf)) {
+    merge(*leaf.previous(), leaf);
+  } else if (leaf.count < kSparseLeaf && may_merge(&leaf, leaf.next())) {
+    merge(leaf, *leaf.next());
   } else if (leaf.capacity() - leaf.count >= std::min(kMostSpare, leaf.count + 4)) {
-    reallocate(leaf, leaf.count, leaf.count, leaf.tail_bytes());
+    reallocate(leaf, leaf.count, {leaf, 0, leaf.count});
   }
 
   if (large_ && large_->leaves.size() == 1) {
@@ -150,7 +150,9 @@ void Index::merge(Leaf& left, Leaf& right) {
   large_->members.enrol(left);
   large_->members.enrol(right);
   const int kept = left.count;
-  Leaf& merged = reallocate(left, kept, kept + right.count, left.tail_bytes() + right.tail_bytes());
+  Leaf::Demand demand(left, 0, kept);
+  demand.add({right, 0, right.count});
+  Leaf& merged = reallocate(left, kept, demand);
   merged.append(right, 0, right.count);
   large_->members.move_all(merged, kept, right.id);
   large_->levels.count(merged, right.count, right.scores_before(right.count));
@@ -158,9 +160,9 @@ void Index::merge(Leaf& left, Leaf& right) {
   large_->leaves.take(right.id);
 }
 
-// Moves the leaf's first `keep` entries to an allocation of another size, which takes its place.
-Leaf& Index::reallocate(Leaf& leaf, int keep, int entries, size_t tail_bytes) {
-  Leaf::Owner owner = make_leaf(shape_.words, entries, tail_bytes);
+// Moves the leaf's first `keep` entries to a new allocation, which takes its place.
+Leaf& Index::reallocate(Leaf& leaf, int keep, const Leaf::Demand& demand) {
+  Leaf::Owner owner = make_leaf(demand);
   Leaf& moved = *owner;
   moved.append(leaf, 0, keep);
   if (!large_) {
@@ -171,11 +173,7 @@ Leaf& Index::reallocate(Leaf& leaf, int keep, int entries, size_t tail_bytes) {
   moved.slot = leaf.slot;
   moved.id = leaf.id;
   moved.epoch = leaf.epoch;
-  moved.previous = leaf.previous;
-  moved.next = leaf.next;
   moved.parent->below[moved.slot] = &moved;
-  if (moved.previous != nullptr) moved.previous->next = &moved;
-  if (moved.next != nullptr) moved.next->previous = &moved;
   large_->leaves.replace(std::move(owner));
   return moved;
 }

@@ -80,6 +80,15 @@ Leaf& descend(const Branch& top, Choose choose) {
   return *static_cast<Leaf*>(branch->below[choose(*branch)]);
 }
 
+// The node beside this one on its level, to the right if `side` is 1 and to the left if it is -1.
+Node* beside(const Node& node, int side) {
+  if (node.parent == nullptr) return nullptr;
+  if (const int slot = node.slot + side; slot >= 0 && slot < node.parent->count)
+    return node.parent->below[slot];
+  const auto* const branch = static_cast<const Branch*>(beside(*node.parent, side));
+  return branch != nullptr ? branch->below[side > 0 ? 0 : branch->count - 1] : nullptr;
+}
+
 bool links_are_true(const Branch& branch) {
   for (int slot = 0; slot < branch.count; ++slot) {
     const Node& node = *branch.below[slot];
@@ -98,6 +107,9 @@ bool links_are_true(const Branch& branch) {
 
 }  // namespace
 
+Leaf* Leaf::previous() const { return static_cast<Leaf*>(beside(*this, -1)); }
+Leaf* Leaf::next() const { return static_cast<Leaf*>(beside(*this, 1)); }
+
 Levels::Levels(Leaf& first, Shape shape)
     : tail_words_(shape.ordered - 1), top_(&new_branch(1)), total_(span_of(first)) {
   set_link(*top_, top_->count++, first, total_);
@@ -107,7 +119,7 @@ Levels::Levels(Leaf& first, Shape shape)
 Leaf& Levels::find(const Gap& gap) const {
   return descend(*top_, [&](const Branch& branch) {
     const int before = count_before(
-        branch.leads.data(), branch.count, gap, [&](int slot, int w) { return link_word(branch, slot, w); },
+        branch.leads, branch.count, gap, [&](int slot, int w) { return link_word(branch, slot, w); },
         [&](int slot) { return first_leaf(branch, slot).member(0); });
     return std::max(before - 1, 0);
   });
@@ -154,9 +166,6 @@ void Levels::count(const Leaf& leaf, int entries, int scores) {
 void Levels::rekey(const Leaf& leaf) { rekey_above(leaf, leaf); }
 
 void Levels::link(Leaf& leaf, Leaf& after) {
-  leaf.previous = &after;
-  leaf.next = std::exchange(after.next, &leaf);
-  if (leaf.next != nullptr) leaf.next->previous = &leaf;
   link_after(leaf, after, {});
   count(leaf, leaf.count, leaf.scores_before(leaf.count));
   if (leaf.count > 0) rekey(leaf);
@@ -187,8 +196,6 @@ void Levels::split(Branch& branch) {
 }
 
 void Levels::unlink(Leaf& leaf) {
-  if (leaf.previous != nullptr) leaf.previous->next = leaf.next;
-  if (leaf.next != nullptr) leaf.next->previous = leaf.previous;
   count(leaf, -leaf.count, -leaf.scores_before(leaf.count));
   unlink_node(leaf);
   while (top_->level > 1 && top_->count == 1) {

@@ -26,7 +26,7 @@ struct Branch : Node {
       : level(height), tail_words(tail_length), tails(kMaxLinks * tail_length) {}
   size_t bytes() const { return sizeof(Branch) + tails.size() * sizeof(Word); }
   // The link under which entries with this first word begin.
-  int slot_for(Word lead) const { return std::max(count_below(leads.data(), count, lead) - 1, 0); }
+  int slot_for(Word lead) const { return std::max(count_below(leads, count, lead) - 1, 0); }
 
   int level;  // 1 links to leaves
   int tail_words;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "node_pool.h"
+#include "rankd/ranking/cursor.h"
 #include "slots.h"
 
 namespace rankd::ranking {

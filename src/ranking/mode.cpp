@@ -67,9 +67,12 @@ Word Mode::likely_lead(const Schema& schema, Word old, Word given) const {
   if (kind_ == kSet || kind_ == kBest) {
     const auto [given, old] = std::mismatch(score.begin(), score.end(), words);
     const bool equal = given == score.end();
-    effect.score_changed = !equal && (kind_ == kSet || (*given > *old) == schema.descending());
-    if (effect.score_changed) std::copy(given, score.end(), old);
-    if (effect.score_changed || (equal && kind_ == kBest && time < entry.time)) entry.time = time;
+    const bool replaces = !equal && (kind_ == kSet || (*given > *old) == schema.descending());
+    if (replaces) {
+      effect.order = *given <=> *old;
+      std::copy(given, score.end(), old);
+    }
+    if (replaces || (equal && kind_ == kBest && time < entry.time)) entry.time = time;
     return effect;
   }
 
@@ -91,10 +94,11 @@ Word Mode::likely_lead(const Schema& schema, Word old, Word given) const {
         word = given;
         break;
     }
-    effect.score_changed |= word != old;
-    words[field] = schema.orient(field, word);
+    word = schema.orient(field, word);
+    if (std::is_eq(effect.order)) effect.order = word <=> words[field];
+    words[field] = word;
   }
-  if (effect.score_changed) entry.time = std::max(entry.time, time);
+  if (std::is_neq(effect.order)) entry.time = std::max(entry.time, time);
   return effect;
 }
 

@@ -33,31 +33,33 @@ void Prefetcher::fetch_leaf(Chain& chain) {
 }
 
 void Prefetcher::fetch_entry(Chain& chain) {
+  chain.entry = -1;
   if (chain.leaf == nullptr) return;
   const Leaf& leaf = *chain.leaf;
   prefetch_bytes(&leaf.parent->entries, 2 * sizeof(Branch::Counters));
   for (uint64_t matches = leaf.tagged(chain.member.tag()); matches != 0; matches &= matches - 1) {
     const int entry = std::countr_zero(matches);
-    chain.old_lead = leaf.leads() + entry;
+    chain.entry = entry;
     if (chain.mode != nullptr) return leaf.prefetch_from(entry);
     leaf.prefetch_entry(entry);
   }
 }
 
 void Prefetcher::fetch_new_branch(Chain& chain) {
-  if (chain.old_lead != nullptr)
-    chain.lead = chain.mode->likely_lead(chain.board->schema(), *chain.old_lead, chain.lead);
+  if (chain.entry >= 0)
+    chain.lead = chain.mode->likely_lead(chain.board->schema(), chain.leaf->word(chain.entry, 0), chain.lead);
   chain.branch = &chain.board->ranked().large_->levels.lowest_branch(chain.lead);
   prefetch_bytes(chain.branch, sizeof(Branch));
 }
 
 void Prefetcher::fetch_new_leaf(Chain& chain) {
   chain.leaf = static_cast<const Leaf*>(chain.branch->below[chain.branch->slot_for(chain.lead)]);
-  chain.leaf->prefetch_leads();
+  chain.leaf->prefetch_rows();
 }
 
 void Prefetcher::fetch_new_neighbours(Chain& chain) {
-  chain.leaf->prefetch_from(std::max(count_below(chain.leaf->leads(), chain.leaf->count, chain.lead) - 1, 0));
+  chain.leaf->prefetch_from(
+      std::max(count_below(chain.leaf->words(0), chain.leaf->count, chain.lead) - 1, 0));
 }
 
 }  // namespace rankd::ranking

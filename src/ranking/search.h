@@ -5,7 +5,8 @@
 namespace rankd::ranking {
 
 // How many of the sorted words are below `word`. The loop's only branch depends on `count` alone.
-inline int count_below(const Word* words, int count, Word word) {
+template <typename List>
+int count_below(const List& words, int count, Word word) {
   // After a first step of any length, what is left is a power of two.
   const size_t rest = std::bit_floor(static_cast<size_t>(count));
   size_t below = words[rest - 1] < word ? count - rest : 0;
@@ -15,8 +16,8 @@ inline int count_below(const Word* words, int count, Word word) {
 
 // How many of a node's keys lie before the gap. `word(i, w)` and `member(i)` read key i, and are only
 // called where the leading words tie.
-template <typename WordOf, typename MemberOf>
-int count_before(const Word* leads, int count, const Gap& gap, WordOf word, MemberOf member) {
+template <typename List, typename WordOf, typename MemberOf>
+int count_before(const List& leads, int count, const Gap& gap, WordOf word, MemberOf member) {
   const Word lead = gap.words[0];
   const auto tied_key_is_before = [&](int i) {
     for (int w = 1; w < static_cast<int>(gap.words.size()); ++w) {

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "rankd/base/digits.h"
 
 namespace rankd {
 
@@ -12,7 +15,12 @@ namespace rankd {
 std::optional<int64_t> parse_integer(std::string_view text);
 
 // A double as Redis reads a score. Refuses NaN, and what is too large or too small to hold.
-std::optional<double> parse_double(std::string_view text);
+std::optional<double> parse_any_double(std::string_view text);
+// The same, and quick for the plain digits that most scores are.
+inline std::optional<double> parse_double(std::string_view text) {
+  const auto digits = parse_short_digits(text);
+  return digits ? static_cast<double>(*digits) : parse_any_double(text);
+}
 
 // A decimal text times 10^places, computed exactly.
 struct Scaled {
@@ -27,9 +35,22 @@ std::optional<Scaled> parse_scaled(std::string_view text, int places);
 // The writers need this much room at `out`, and return the end of what they wrote.
 inline constexpr size_t kMaxNumberText = 32;
 
-char* write_integer(char* out, int64_t value);
+char* write_any_integer(char* out, int64_t value);
+inline char* write_integer(char* out, int64_t value) {
+  return value > 0 && value < kEightDigitsEnd ? write_short_digits(out, value)
+                                              : write_any_integer(out, value);
+}
+
+char* write_shortest(char* out, double value);
 // As Redis 8 prints a score: whole values up to 2^62 in full, others in their shortest digits.
-char* write_double(char* out, double value);
+inline char* write_double(char* out, double value) {
+  if (std::abs(value) <= 0x1p62) {
+    const auto whole = static_cast<int64_t>(value);
+    if (static_cast<double>(whole) == value) return write_integer(out, whole);
+  }
+  return write_shortest(out, value);
+}
+
 // value / 10^places, with all its places.
 char* write_scaled(char* out, int64_t value, int places);
 

@@ -64,9 +64,11 @@ class Database {
 
   // Records and applies a change that the caller has found to be valid.
   void commit(std::string_view name, const Change& change);
-  void commit(std::string_view name, Leaderboard& owner, const change::Put& put) {
+  // `lookup` may have the member's entry in the board that is written, to save looking again.
+  void commit(std::string_view name, Leaderboard& owner, const change::Put& put,
+              const std::optional<ranking::Lookup>& lookup) {
     common_.record({number_, name}, put);
-    store(name, owner, put, false);
+    store(name, owner, put, lookup);
   }
   void commit(std::string_view name, const change::Rename& rename, Database& target);
   // Checks a change that comes from outside, and applies it.
@@ -77,6 +79,11 @@ class Database {
 
   // --- database_time.cpp: catching up
 
+  // If not, every key is up to date. An expired key matters here only if a view may be reading it.
+  bool anything_due() const {
+    return (!contents_.agenda.empty() && first_due()) ||
+           (!contents_.readers.empty() && !is_live(keys().first()));
+  }
   // Whether the key could be brought up to date within the budget.
   bool catch_up(std::string_view name, Budget& budget);
   // Does what is due, and returns whether more is.
@@ -119,14 +126,16 @@ class Database {
   Status describe(std::string_view name, const Emit& emit) const;
 
   struct Applier;
-  void store(std::string_view name, Leaderboard& owner, const change::Put& put, bool deferred);
+  void store(std::string_view name, Leaderboard& owner, const change::Put& put,
+             const std::optional<ranking::Lookup>& lookup);
+  void restore(std::string_view name, Leaderboard& owner, const change::Put& put);
   ranking::Board& writable_board(std::string_view name, Leaderboard& owner, Place place);
   void attach(std::string_view name, Millis deadline, std::unique_ptr<Leaderboard> owner);
   std::unique_ptr<Leaderboard> detach(std::string_view name);
   void replace_board(std::string_view name, Leaderboard& owner, const ranking::Schema& schema);
   void replace_contents(Contents contents);
 
-  bool anything_due() const;
+  ranking::Cursor first_due() const;
   Leaderboard* find_live(std::string_view name);
   bool catch_up(std::string_view name, Budget& budget, Seen& seen);
   bool catch_up_periods(std::string_view name, Leaderboard& owner, Budget& budget);

@@ -29,7 +29,7 @@ struct Outcome {
   enum Kind : uint8_t { kSkipped, kAdded, kScoreChanged, kScoreKept };
 
   Kind kind = kSkipped;
-  ranking::Entry entry;  // as it is now; unset if a condition skipped the write
+  ranking::Entry entry;  // as it is now; of no use if a condition skipped the write
 };
 
 // One command's writes to one board. It decides them, by mode, clock and calendar, and commits them
@@ -78,8 +78,12 @@ class Edit {
  private:
   // The part of a submission that falls to one board or window.
   struct Plan {
-    Outcome outcome;
-    std::optional<change::Put> put;
+    Plan(Place place, std::string_view member) : put{place, member} {}
+
+    change::Put put;  // its entry is the one that the member will have
+    bool changes = false;
+    Outcome::Kind kind = Outcome::kSkipped;
+    std::optional<ranking::Lookup> lookup;
   };
 
   Edit(Database& database, std::string_view name, const Reading& reading)
@@ -87,15 +91,14 @@ class Edit {
 
   Leaderboard& make();
   void commit_options(const Options& options);
-  void commit(const change::Put& put);
-  Result<Outcome> submit_to_board(const Submission& submission, const ranking::Entry& write);
-  Result<Outcome> submit_to_periods(const Submission& submission, const ranking::Entry& write);
-  Result<Plan> plan(const ranking::Board* board, Place place, const Submission& submission,
-                    const ranking::Entry& write) const;
-  Result<Plan> plan(const Window& window, Place place, const Submission& submission,
-                    const ranking::Entry& write) const;
-  Result<Plan> plan(const std::optional<ranking::Entry>& old, Place place, const Submission& submission,
-                    const ranking::Entry& write) const;
+  void commit(const change::Put& put, const std::optional<ranking::Lookup>& lookup = {});
+  Result<Outcome> submit_to_board(const Submission& submission, Nanos time);
+  Result<Outcome> submit_to_periods(const Submission& submission, Nanos time);
+  Status plan_for_board(Plan& plan, const ranking::Board* board, const Submission& submission,
+                        Nanos time) const;
+  Result<Outcome> plan_for_window(Plan& plan, const Window& window, const Submission& submission,
+                                  Nanos time) const;
+  Status decide(Plan& plan, bool exists, const Submission& submission, Nanos time) const;
   void trim(Place place, const ranking::Board& board);
 
   Database& database_;

@@ -30,13 +30,23 @@ class Board {
     const Cursor entry = ranked_.find(member);
     return entry || !aside_ ? entry : aside_->hidden.find(member);
   }
+  // The same, for a put() that follows.
+  Lookup look_up(std::string_view member) const {
+    Lookup lookup = ranked_.look_up(member);
+    if (!lookup.entry && aside_) lookup.entry = aside_->hidden.find(member, lookup.hash);
+    return lookup;
+  }
   const std::string* meta(std::string_view member) const {
     return aside_ ? aside_->metadata.find(member) : nullptr;
   }
 
-  // `hidden` must agree with the member's entry, if it has one.
-  void put(std::string_view member, const Entry& entry, bool hidden = false) {
-    (hidden ? aside().hidden : ranked_).put(member, schema_->key(entry));
+  // `hidden` must agree with the member's entry, if it has one. Returns whether it had none.
+  bool put(std::string_view member, const Entry& entry, bool hidden = false) {
+    return (hidden ? aside().hidden : ranked_).put(member, schema_->key(entry));
+  }
+  bool put(const Lookup& lookup, const Entry& entry, bool hidden) {
+    if (hidden || (aside_ && !aside_->hidden.empty())) return put(lookup.member, entry, hidden);
+    return ranked_.put(lookup, schema_->key(entry));
   }
   // As put(), unless the member has that very entry. Returns whether it had not.
   bool update(std::string_view member, const Entry& entry, bool hidden = false);

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "rankd/ranking/cursor.h"
 #include "rankd/ranking/hash.h"
-#include "rankd/ranking/leaf.h"
 
 namespace rankd::ranking {
 
@@ -33,6 +33,13 @@ struct Range {
   size_t size() const { return to - from; }
 };
 
+// A member that was looked for, so that a write need not look again. Any change to the index spoils it.
+struct Lookup {
+  std::string_view member;
+  Hash hash;
+  Cursor entry;  // none if it is missing
+};
+
 // Entries with unique members, in the order of their words: a skip list with span counters whose
 // nodes hold many entries each.
 //
@@ -40,7 +47,7 @@ struct Range {
 //                 |                         |                 the entries/distinct scores it skips
 //   level 1   [ a 3/2 | d 2/2 | k 4/2 ] [ p 2/1 | t 3/2 ]
 //                 |       |       |         |       |
-//   leaves    [a b c] - [d e] - [k l m n] - [p q] - [t u v]
+//   leaves    [a b c]   [d e]   [k l m n]   [p q]   [t u v]
 //                                  ^
 //   members   hash("m") -----------'
 //
@@ -69,6 +76,10 @@ class Index {
 
   Cursor find(std::string_view member) const { return find(member, Hash(member)); }
   Cursor find(std::string_view member, Hash hash) const;
+  Lookup look_up(std::string_view member) const {
+    const Hash hash(member);
+    return {member, hash, find(member, hash)};
+  }
   Cursor first() const;
   // None if `position` is past the end.
   Cursor at(size_t position) const;
@@ -83,7 +94,8 @@ class Index {
   size_t tie_end(Cursor entry) const;
 
   // Adds the member or moves it. Returns whether it is new.
-  bool put(std::string_view member, WordSpan words);
+  bool put(std::string_view member, WordSpan words) { return put(look_up(member), words); }
+  bool put(const Lookup& lookup, WordSpan words);
   bool erase(std::string_view member);
   void erase(Cursor entry) { erase(entry, Hash(entry.member())); }
 
@@ -109,11 +121,11 @@ class Index {
   void erase(Cursor entry, Hash hash);
   void flip_opener(Cursor entry);
 
-  Cursor make_room(Cursor gap, size_t tail);
+  Cursor make_room(Cursor gap, WordSpan words, std::string_view member);
   Cursor split(Cursor gap);
   void tidy(Leaf& leaf);
   void merge(Leaf& left, Leaf& right);
-  Leaf& reallocate(Leaf& leaf, int keep, int entries, size_t tail_bytes);
+  Leaf& reallocate(Leaf& leaf, int keep, const Leaf::Demand& demand);
   void become_large();
 
   Leaf::Owner only_;  // never empty; null if `large_` is not

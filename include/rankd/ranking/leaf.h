@@ -1,14 +1,13 @@
 #pragma once
 
 #include <bit>
-#include <cstring>
 #include <memory>
 #include <string_view>
-#include <tuple>
 
 #include "rankd/base/memory.h"
+#include "rankd/base/text.h"
+#include "rankd/ranking/column.h"
 #include "rankd/ranking/tags.h"
-#include "rankd/ranking/words.h"
 
 namespace rankd::ranking {
 
@@ -23,65 +22,96 @@ struct Node {
   uint8_t count = 0;  // entries in a leaf, links in a branch
 };
 
-// A node of the bottom level: up to 64 entries in order, in one allocation that is little larger
-// than they are. A member's bytes are stored here and nowhere else.
+// A node of the bottom level: up to 64 entries in order, in one allocation that is made to fit them.
+// A member's bytes are stored here and nowhere else.
 //
-//   header | tags | offsets | leads | tails
+//   header | columns | tags | offsets | rows | names
 //
-//   tag     a byte of the member's hash, to find it by name
-//   lead    the entry's first word. They lie side by side, and most searches read nothing else.
-//   tail    its other words, then the member. `offsets` says where each tail begins.
+//   column   for each word, what all the entries' have in common
+//   tag      a byte of the member's hash, to find it by name
+//   offset   where the member's name begins; there are none while all names are of one size
+//   row      the rest of the entry's words. Rows lie side by side, and a search reads nothing else.
 //
 // Offsets have 16 bits, so an entry with a huge member gets a leaf to itself.
 class Leaf : public Node {
  public:
   static constexpr int kMaxEntries = 64;
-  static constexpr size_t kMaxSharedTails = 32 * 1024;
+  static constexpr size_t kMaxSharedNames = 32 * 1024;
 
   struct Deleter {
     void operator()(Leaf* leaf) const { ::operator delete(leaf); }
   };
   using Owner = std::unique_ptr<Leaf, Deleter>;
 
-  // An empty leaf with room for at least so many entries and bytes of their tails.
-  static Owner make(int words, int entries, size_t tail_bytes);
+  // What some entries need of the leaf that is to hold them.
+  class Demand {
+   public:
+    Demand(WordSpan words, std::string_view member);
+    Demand(const Leaf& leaf, int from, int to);
+    // Takes in so many entries, whatever their words and the sizes of their names.
+    static Demand open(size_t words, int entries);
 
-  static size_t tail_size(size_t words, std::string_view member) {
-    return (words - 1) * sizeof(Word) + member.size();
-  }
+    // `other` has at least one entry.
+    void add(const Demand& other);
+    int entries() const { return entries_; }
+
+   private:
+    friend class Leaf;
+    Demand() = default;
+
+    int entries_ = 0;
+    uint32_t name_size_ = 0;
+    size_t name_bytes_ = 0;
+    Words sample_;
+    Words differing_;
+  };
+
+  // An empty leaf for those entries, with room for `capacity` like them, or more.
+  static Owner make(const Demand& demand, int capacity);
   // Whether any one leaf may hold that much.
-  static bool may_hold(int entries, size_t tail_bytes) {
-    return entries <= 1 || (entries <= kMaxEntries && tail_bytes <= kMaxSharedTails);
+  static bool may_hold(int entries, size_t name_bytes) {
+    return entries <= 1 || (entries <= kMaxEntries && name_bytes <= kMaxSharedNames);
   }
 
-  int words() const { return words_; }
   int capacity() const { return capacity_; }
-  size_t tail_bytes() const { return tail_bytes_; }
-  size_t tail_bytes(int from, int to) const { return offset(to) - offset(from); }
-  bool has_room(size_t tail) const { return count < capacity_ && tail_bytes_ + tail <= tail_capacity_; }
-  size_t bytes() const;
+  size_t name_bytes() const { return names().offset(count); }
+  size_t bytes() const { return names_at_ + name_capacity_; }
+  bool has_room(WordSpan words, std::string_view member) const;
 
-  const Word* leads() const { return reinterpret_cast<const Word*>(body() + leads_at(capacity_)); }
-  Word word(int entry, int index) const {
-    if (index == 0) return leads()[entry];
-    Word word;
-    std::memcpy(&word, tails() + offsets()[entry] + (index - 1) * sizeof(Word), sizeof word);
-    return word;
-  }
-  std::string_view member(int entry) const {
-    return {tails() + offsets()[entry] + (words_ - 1) * sizeof(Word), tails() + offset(entry + 1)};
-  }
+  // These two are indexed by entry. A loop that keeps one in hand does not go back to the header.
+  struct WordList {
+    Word operator[](size_t entry) const { return column.load(rows + entry * row_size); }
 
-  // Bit i is set if entry i has this tag. Even the smallest leaf has sixteen bytes to read.
+    Column column;
+    const char* rows;
+    size_t row_size;
+  };
+  struct NameList {
+    size_t offset(size_t entry) const { return size == kUneven ? offsets[entry] : entry * size; }
+    std::string_view operator[](size_t entry) const {
+      return {bytes + offset(entry), size == kUneven ? offsets[entry + 1] - offsets[entry] : size};
+    }
+
+    const char* bytes;
+    const uint16_t* offsets;
+    uint32_t size;
+  };
+  WordList words(int index) const { return {columns()[index], at(rows_at_), row_size_}; }
+  NameList names() const { return {at(names_at_), offsets(), name_size_}; }
+
+  Word word(int entry, int index) const { return words(index)[entry]; }
+  std::string_view member(int entry) const { return names()[entry]; }
+
+  // Bit i is set if entry i has this tag.
   uint64_t tagged(uint8_t tag) const {
     uint64_t matches = 0;
-    for (int from = 0; from < count; from += 16) matches |= uint64_t{match_tags(body() + from, tag)} << from;
+    for (int from = 0; from < count; from += 16) matches |= uint64_t{match_tags(tags() + from, tag)} << from;
     return matches & bits_below(count);
   }
   // -1 if it is not here.
   int find(uint8_t tag, std::string_view name) const {
     for (uint64_t matches = tagged(tag); matches != 0; matches &= matches - 1) {
-      if (member(std::countr_zero(matches)) == name) return std::countr_zero(matches);
+      if (same_bytes(member(std::countr_zero(matches)), name)) return std::countr_zero(matches);
     }
     return -1;
   }
@@ -92,6 +122,10 @@ class Leaf : public Node {
   int scores_before(int entry) const { return std::popcount(openers_ & bits_below(entry)); }
   void flip_opener(int entry) { openers_ ^= uint64_t{1} << entry; }
 
+  // The leaves on either side, found through the levels above. Null at an end.
+  Leaf* previous() const;
+  Leaf* next() const;
+
   // The caller has made sure of the room.
   void insert(int entry, uint8_t tag, WordSpan words, std::string_view member, bool opens_score);
   void append(const Leaf& source, int from, int to);
@@ -99,92 +133,47 @@ class Leaf : public Node {
 
   // These go by the sizes of a leaf with one field and short members, as reading its own would be the
   // very wait that they are there to avoid.
-  void prefetch_head() const { prefetch_bytes(this, 4 * kCacheLine); }  // to the end of the offsets
-  void prefetch_leads() const { prefetch_bytes(this, 10 * kCacheLine); }
-  void prefetch_whole() const { prefetch_bytes(this, 24 * kCacheLine); }
+  void prefetch_head() const { prefetch_bytes(this, 3 * kCacheLine); }  // to the end of the tags
+  void prefetch_rows() const { prefetch_bytes(this, 8 * kCacheLine); }
+  void prefetch_whole() const { prefetch_bytes(this, 18 * kCacheLine); }
 
   // What an insertion or erasure there would move.
   void prefetch_from(int entry) const {
-    prefetch_range(leads() + entry, leads() + count);
-    prefetch_range(tails() + offset(entry), tails() + std::min<size_t>(tail_bytes_, kMaxSharedTails));
+    prefetch_range(row(entry), row(count));
+    prefetch_range(at(names_at_) + names().offset(entry),
+                   at(names_at_) + std::min(name_bytes(), kMaxSharedNames));
   }
   void prefetch_entry(int entry) const {
-    prefetch_bytes(leads() + entry);
-    prefetch_bytes(tails() + offset(entry));
-    prefetch_bytes(tails() + offset(entry + 1));
+    prefetch_bytes(row(entry));
+    prefetch_bytes(at(names_at_) + names().offset(entry));
+    prefetch_bytes(at(names_at_) + names().offset(entry + 1));
   }
 
   bool epoch = false;  // see MemberTable
 
  private:
+  // In place of the size of all names.
+  static constexpr uint32_t kUneven = UINT32_MAX;
+
   Leaf() = default;
 
   static uint64_t bits_below(int entry) { return entry < 64 ? (uint64_t{1} << entry) - 1 : ~uint64_t{0}; }
-  static size_t offsets_at(size_t capacity) { return (capacity + 1) & ~size_t{1}; }
-  static size_t leads_at(size_t capacity) { return (offsets_at(capacity) + 2 * capacity + 7) & ~size_t{7}; }
-  static size_t tails_at(size_t capacity) { return leads_at(capacity) + capacity * sizeof(Word); }
 
-  const char* body() const { return reinterpret_cast<const char*>(this + 1); }
-  const uint16_t* offsets() const {
-    return reinterpret_cast<const uint16_t*>(body() + offsets_at(capacity_));
-  }
-  const char* tails() const { return body() + tails_at(capacity_); }
-  size_t offset(int entry) const { return entry < count ? offsets()[entry] : tail_bytes_; }
-
-  struct Columns {
-    char* tags;
-    uint16_t* offsets;
-    Word* leads;
-    char* tails;
-  };
-  Columns columns();
+  const char* at(size_t place) const { return reinterpret_cast<const char*>(this) + place; }
+  const Column* columns() const { return reinterpret_cast<const Column*>(this + 1); }
+  const char* tags() const { return reinterpret_cast<const char*>(columns() + words_); }
+  // One for each entry and one for the end, right before the rows.
+  const uint16_t* offsets() const { return reinterpret_cast<const uint16_t*>(at(rows_at_)) - capacity_ - 1; }
+  const char* row(size_t entry) const { return at(rows_at_ + entry * row_size_); }
 
   uint8_t capacity_ = 0;
-  uint32_t tail_bytes_ = 0;
-  uint32_t tail_capacity_ : 23 = 0;
-  uint32_t words_ : 9 = 0;
   uint64_t openers_ = 0;
-
- public:
-  Leaf* previous = nullptr;
-  Leaf* next = nullptr;
-};
-
-// An entry of an index, or none. Any change to the index invalidates it.
-class Cursor {
- public:
-  Cursor() = default;
-  Cursor(Leaf* leaf, int entry) : leaf_(leaf), entry_(entry) {}
-
-  explicit operator bool() const { return leaf_ != nullptr; }
-  friend bool operator==(const Cursor&, const Cursor&) = default;
-  // Any order, for sorting out repeats.
-  friend bool operator<(const Cursor& a, const Cursor& b) {
-    return std::tie(a.leaf_, a.entry_) < std::tie(b.leaf_, b.entry_);
-  }
-
-  Word word(int index) const { return leaf_->word(entry_, index); }
-  std::string_view member() const { return leaf_->member(entry_); }
-  bool opens_score() const { return leaf_->opens_score(entry_); }
-
-  void advance() {
-    if (++entry_ < leaf_->count) return;
-    *this = {leaf_->next, 0};
-    if (leaf_ != nullptr) leaf_->prefetch_whole();
-  }
-  void retreat() {
-    if (entry_-- > 0) return;
-    leaf_ = leaf_->previous;
-    if (leaf_ != nullptr) leaf_->prefetch_whole();
-    entry_ = leaf_ != nullptr ? leaf_->count - 1 : 0;
-  }
-  void step(bool backwards) { backwards ? retreat() : advance(); }
-
- private:
-  friend class Index;
-
-  Leaf* leaf_ = nullptr;
-  int entry_ = 0;
+  uint32_t name_size_ = 0;
+  uint32_t name_capacity_ : 23 = 0;
+  uint32_t words_ : 9 = 0;
+  uint32_t names_at_ = 0;
+  uint16_t rows_at_ = 0;
+  uint16_t row_size_ = 0;
 };
 
 }  // namespace rankd::ranking

@@ -14,7 +14,8 @@ class Mode {
   enum Kind : uint8_t { kSet, kBest, kAdd, kPerField };
 
   struct Effect {
-    bool score_changed = false;
+    // Of the new score against the old, in ZRANGE order.
+    std::strong_ordering order = std::strong_ordering::equal;
     // A field whose sum does not exist. It holds the nearest limit instead, or 0 for inf - inf.
     std::optional<size_t> overflow;
   };

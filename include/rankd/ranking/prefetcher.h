@@ -30,7 +30,7 @@ class Prefetcher {
     const Mode* mode;  // null for a read
     Word lead;
     const Leaf* leaf;
-    const Word* old_lead;
+    int entry;  // in the first leaf, or -1
     const Branch* branch;
   };
 

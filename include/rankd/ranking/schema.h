@@ -99,11 +99,15 @@ class Schema {
   Nanos time(Word word) const { return integer_from_word(word ^ time_mask()); }
   Nanos time(Cursor entry) const { return time(entry.word(static_cast<int>(fields_.size()))); }
   Entry entry(Cursor cursor) const {
-    Entry read{.time = time(cursor)};
-    for (size_t field = 0; field < fields_.size(); ++field) {
-      read.score.push_back(cursor.word(static_cast<int>(field)));
-    }
-    return read;
+    Entry entry;
+    read(cursor, entry);
+    return entry;
+  }
+  // Into an entry that has no score yet.
+  void read(Cursor cursor, Entry& entry) const {
+    const int fields = static_cast<int>(fields_.size());
+    for (int field = 0; field < fields; ++field) entry.score.push_back(cursor.word(field));
+    entry.time = time(cursor.word(fields));
   }
 
  private:

@@ -8,6 +8,7 @@
 
 #include "rankd/base/number.h"
 #include "rankd/base/result.h"
+#include "rankd/base/text.h"
 #include "rankd/resp/buffer.h"
 
 namespace rankd::resp {
@@ -90,12 +91,7 @@ class Writer {
   }
 
   static char* write_bulk(char* out, std::string_view bytes) {
-    out = write_line(out, '$', static_cast<int64_t>(bytes.size()));
-    if (bytes.size() < 8 || bytes.size() > 16) return end_line(std::copy(bytes.begin(), bytes.end(), out));
-    // Most members are this long, and two words that overlap are quicker than a call.
-    std::memcpy(out, bytes.data(), 8);
-    std::memcpy(out + bytes.size() - 8, bytes.data() + bytes.size() - 8, 8);
-    return end_line(out + bytes.size());
+    return end_line(copy_bytes(bytes, write_line(out, '$', static_cast<int64_t>(bytes.size()))));
   }
   template <typename Write>
   static char* write_real(char* out, bool resp3, Write write) {
