@@ -3,6 +3,8 @@
 #include <map>
 #include <random>
 
+#include "rankd/base/number.h"
+
 namespace rankd::rankctl {
 
 Result<BoardInfo> parse_board_info(const Reply& reply) {
@@ -56,6 +58,19 @@ Status refuse_period_key(Connection& server, std::string_view key, const BoardIn
   });
   RANKD_TRY(server.drain());
   return writable;
+}
+
+Result<MemberLimit> MemberLimit::ask(Connection& server) {
+  MemberLimit limit;
+  server.send({"CONFIG", "GET", "max-member-size"},
+              [&](const Reply& reply) { limit.bytes = parse_integer(reply[1].text()); });
+  RANKD_TRY(server.drain());
+  return limit;
+}
+
+Status MemberLimit::check(std::string_view member) const {
+  if (!bytes || std::ssize(member) <= *bytes) return {};
+  return fail("the member has {} bytes, and max-member-size is {}", member.size(), *bytes);
 }
 
 Words create_command(std::string_view key, const std::vector<std::string>& options) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "rankd/rankctl/unicode.h"
+
 namespace rankd::rankctl {
 namespace {
 
@@ -50,7 +52,8 @@ CsvReader::~CsvReader() { csv_free(parser_.get()); }
 Result<bool> CsvReader::next(Record& record) {
   while (!rest_.empty()) {
     RANKD_TRY(read_record(record));
-    if (record.width() > 0) return true;
+    const auto is_blank = [](std::string_view cell) { return trim(cell).empty(); };
+    if (!std::all_of(record.cells.begin(), record.cells.end(), is_blank)) return true;
   }
   return false;
 }
@@ -60,6 +63,7 @@ Status CsvReader::read_record(Record& record) {
   constexpr unsigned char kStrict = CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI;
   record.cells.clear();
   record.line = lines_taken_ + 1;
+  rest_ = without_byte_order_mark(rest_);
   Gathering gathering{record};
   // A stray quote within one line is harmless, as in `Dwayne "The Rock" Johnson`. A record that runs
   // on must be well formed, or one unclosed quote would swallow the rows after it.

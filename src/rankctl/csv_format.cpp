@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "rankd/base/text.h"
 #include "rankd/rankctl/console.h"
 #include "rankd/rankctl/formats.h"
 #include "rankd/rankctl/layout.h"
@@ -8,11 +9,22 @@
 namespace rankd::rankctl {
 namespace {
 
-Status require_utf8(std::string_view text) {
+std::optional<size_t> first_line_not_utf8(std::string_view text) {
   const size_t valid = utf8_prefix(text);
-  if (valid == text.size()) return {};
-  return fail("line {} is not UTF-8; save the file as CSV UTF-8, or convert it with iconv",
-              1 + std::count(text.begin(), text.begin() + valid, '\n'));
+  if (valid == text.size()) return std::nullopt;
+  size_t line = 1;
+  for (size_t i = 0; i < valid; ++i) {
+    if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) ++line;
+  }
+  return line;
+}
+
+// Files that were joined end to end repeat their header.
+bool repeats(const Record& record, const Record& header) {
+  for (size_t column = 0; column < std::max(record.cells.size(), header.cells.size()); ++column) {
+    if (!equals_ignoring_case(record.cell(column), header.cell(column))) return false;
+  }
+  return true;
 }
 
 Status add_record(Sheet& sheet, const Layout& layout, const Record& record) {
@@ -65,7 +77,10 @@ std::string csv_line(const Entries& entries, size_t row, size_t rank) {
 Result<Sheet> read_csv(std::string_view text, const SheetOptions& options, const Fields& board_fields) {
   const auto layout = find_layout(text, options, board_fields);
   // An export holds a member's bytes as they are, whatever they are.
-  if (!layout.ok() || !layout->is_export()) RANKD_TRY(require_utf8(text));
+  const auto raw_line = first_line_not_utf8(text);
+  if (raw_line && (!layout.ok() || !layout->is_export())) {
+    return fail("line {} is not UTF-8; save the file as CSV UTF-8, or convert it with iconv", *raw_line);
+  }
   RANKD_TRY(layout);
 
   Sheet sheet{.member_label = layout->label(layout->member),
@@ -73,6 +88,7 @@ Result<Sheet> read_csv(std::string_view text, const SheetOptions& options, const
               .meta_label = layout->meta ? layout->label(*layout->meta) : "",
               .columns = layout->columns,
               .ties = layout->ties,
+              .raw_line = raw_line,
               // Semicolons come from the countries that have decimal commas.
               .usual_mark = layout->delimiter == ';' && !layout->is_export() ? ',' : '.'};
   Progress progress("Reading", text.size());
@@ -83,8 +99,7 @@ Result<Sheet> read_csv(std::string_view text, const SheetOptions& options, const
     RANKD_TRY(more);
     if (!*more) return sheet;
     progress.advance(left - reader.bytes_left());
-    // Files that were joined end to end repeat their header.
-    if (record.line > layout->header.line && record.cells != layout->header.cells) {
+    if (record.line > layout->header.line && !repeats(record, layout->header)) {
       RANKD_TRY(add_record(sheet, *layout, record));
     }
   }

@@ -5,6 +5,7 @@
 #include "rankd/rankctl/commands.h"
 #include "rankd/rankctl/console.h"
 #include "rankd/rankctl/formats.h"
+#include "rankd/rankctl/unicode.h"
 
 namespace rankd::rankctl {
 namespace {
@@ -52,21 +53,32 @@ Result<Entries> read_board(Connection& server, std::string_view key, const Board
 Status print_standings(const Entries& entries, const std::vector<uint32_t>& rows, std::string_view ties,
                        const ExportOptions& options) {
   const bool csv = options.format == "csv";
-  std::string out = csv ? csv_header(entries.fields, ties) : "";
-  if (!csv && rows.empty()) out = json_empty_board(entries.fields, ties);
+  const bool on_terminal = screen().has_value();
+  bool escaped = false;
+  std::string out;
+  // A terminal would obey the control characters in a name.
+  const auto add = [&](const std::string& line) {
+    const size_t start = out.size();
+    out += on_terminal ? printable(std::string_view(line).substr(0, line.size() - 1)) + '\n' : line;
+    escaped = escaped || out.size() - start != line.size();
+  };
+  if (csv) add(csv_header(entries.fields, ties));
+  if (!csv && rows.empty()) add(json_empty_board(entries.fields, ties));
   size_t rank = 0;
   for (size_t place = 0; place < rows.size(); ++place) {
     const auto score = entries.score(rows[place]);
     const bool tied =
         place > 0 && std::equal(score.begin(), score.end(), entries.score(rows[place - 1]).begin());
     if (!tied || options.ranks == "strict") rank = options.ranks == "dense" ? rank + 1 : place + 1;
-    out += csv ? csv_line(entries, rows[place], rank) : json_line(entries, rows[place], rank, ties);
+    add(csv ? csv_line(entries, rows[place], rank) : json_line(entries, rows[place], rank, ties));
     if (out.size() >= kOutputBlock) {
       RANKD_TRY(print(out));
       out.clear();
     }
   }
-  return print(out);
+  RANKD_TRY(print(out));
+  if (escaped) say("some characters are shown escaped; redirect the output to get them as they are");
+  return {};
 }
 
 }  // namespace

@@ -68,9 +68,15 @@ Status read_rows(ImportPlan& plan, const ImportOptions& options) {
   return {};
 }
 
-// Members are imported as they are written. These two kinds are seldom what their writer meant.
+// Members are imported as they are written. These kinds are seldom what their writer meant.
 void warn_of_odd_members(const ImportPlan& plan) {
   const Strings& members = plan.entries.members;
+  if (plan.sheet.raw_line) {
+    say(
+        fmt::format("warning: line {} is not UTF-8, and its bytes are kept; if a spreadsheet saved the file, "
+                    "save it as CSV UTF-8",
+                    *plan.sheet.raw_line));
+  }
   if (plan.sheet.ties || members.empty()) return;
   for (size_t row = 0; row < members.size(); ++row) {
     if (members[row].find("\u00a0") == std::string_view::npos) continue;

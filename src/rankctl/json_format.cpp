@@ -1,7 +1,7 @@
+#include <boost/algorithm/hex.hpp>
 #include <boost/json/monotonic_resource.hpp>
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
-#include <charconv>
 
 #include "rankd/base/text.h"
 #include "rankd/rankctl/console.h"
@@ -17,11 +17,9 @@ namespace json = boost::json;
 void put_bytes(json::object& object, const std::string& key, std::string_view bytes) {
   if (is_utf8(bytes)) {
     object[key] = bytes;
-    return;
+  } else {
+    object[key + "_hex"] = boost::algorithm::hex_lower(std::string(bytes));
   }
-  std::string hex;
-  for (const char byte : bytes) hex += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  object[key + "_hex"] = hex;
 }
 
 using OptionalText = std::optional<std::string>;
@@ -44,15 +42,12 @@ class JsonLine {
   OptionalText bytes(const std::string& key) {
     const OptionalText hex = text(key + "_hex");
     if (!hex) return text(key);
-    std::string decoded;
-    for (size_t i = 0; i < hex->size(); i += 2) {
-      const char* const pair = hex->data() + i;
-      unsigned char byte = 0;
-      if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2)
-        refuse(key + "_hex", "it is not hexadecimal");
-      decoded += static_cast<char>(byte);
+    try {
+      return boost::algorithm::unhex(*hex);
+    } catch (const boost::algorithm::hex_decode_error&) {
+      refuse(key + "_hex", "it is not hexadecimal");
+      return std::nullopt;
     }
-    return decoded;
   }
 
   void refuse(std::string_view key, std::string_view cause) {
@@ -156,6 +151,7 @@ Result<Sheet> read_json_lines(std::string_view text) {
   Progress progress("Reading", text.size());
   unsigned char room[4096];
   for (size_t number = 1; !text.empty(); ++number) {
+    text = without_byte_order_mark(text);
     const std::string_view source = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(source.size() + 1, text.size()));
     progress.advance(source.size() + 1);

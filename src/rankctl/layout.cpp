@@ -11,16 +11,7 @@ namespace {
 
 constexpr size_t kMaxRecordsAboveHeader = 100;
 constexpr size_t kMaxTitlesShown = 20;
-
-// What is left of a title when case, padding and the marks between its words make no difference.
-std::string title_key(std::string_view title) {
-  std::string key = fold_case(trim(title));
-  std::replace_if(
-      key.begin(), key.end(), [](char c) { return c == '_' || c == '\n' || c == '\r'; }, ' ');
-  key.erase(std::unique(key.begin(), key.end(), [](char a, char b) { return a == ' ' && b == ' '; }),
-            key.end());
-  return key;
-}
+constexpr std::string_view kDelimiters = ",;\t|";
 
 // Tries one record as the header. `sample` is the record after it, from which columns that nobody has
 // named are guessed.
@@ -42,7 +33,7 @@ class HeaderMatcher {
     if (options_.score.empty()) {
       RANKD_TRY(choose_scores(board_fields));
     } else {
-      for (const std::string_view wanted : split(options_.score, ',')) RANKD_TRY(add_named_score(wanted));
+      RANKD_TRY(add_named_scores(options_.score));
     }
     return layout_;
   }
@@ -121,13 +112,23 @@ class HeaderMatcher {
     return {};
   }
 
+  // Split at the comma, `Driver;Time, s` over `Ann;61,5` would give the member `Ann;61`.
+  bool hides_columns(size_t column) const {
+    if (options_.delimiter) return false;
+    return std::any_of(kDelimiters.begin() + 1, kDelimiters.end(), [&](char delimiter) {
+      return layout_.header.cell(column).find(delimiter) != std::string_view::npos &&
+             sample_.cell(column).find(delimiter) != std::string_view::npos;
+    });
+  }
+
   Status choose_member() {
     RANKD_TRY(choose_optional(options_.member, member_));
     for (const std::string_view title : {"member", "player", "name", "username", "user", "team"}) {
       if (!member_ && !titled(title).empty()) RANKD_TRY(choose_optional(title, member_));
     }
     if (const auto texts = unused(false); !member_ && texts.size() == 1 && layout_.header.width() > 1) {
-      member_ = texts[0];
+      if (!hides_columns(texts[0])) member_ = texts[0];
+      ++layout_.guesses;
     }
     if (!member_) return lacking("say which column holds the members with --member");
     layout_.member = *member_;
@@ -141,10 +142,26 @@ class HeaderMatcher {
       for (const Field& field : board_fields) columns.push_back(titled(field.name)[0]);
     }
     if (columns.empty() && titled("score").size() == 1) columns = titled("score");
-    if (columns.empty() && unused(true).size() == 1) columns = unused(true);
+    if (columns.empty() && unused(true).size() == 1) {
+      columns = unused(true);
+      ++layout_.guesses;
+    }
     if (columns.empty()) return lacking("say which columns hold the score with --score");
     for (const size_t column : columns) add_score(column, fold_case(trim(layout_.header.cells[column])));
     return {};
+  }
+
+  // A title may have commas of its own, so what names no column is tried again with the next part.
+  Status add_named_scores(std::string_view list) {
+    std::string wanted;
+    Status status;
+    for (const std::string_view part : split(list, ',')) {
+      wanted += part;
+      Status added = add_named_score(wanted);
+      wanted = added.ok() ? "" : wanted + ',';
+      if (added.ok() || status.ok()) status = std::move(added);
+    }
+    return status;
   }
 
   // From `column[:type][:asc|desc]`. A title may have colons of its own.
@@ -186,6 +203,10 @@ class HeaderMatcher {
   std::optional<size_t> member_;
 };
 
+bool has_number(const Record& record) {
+  return std::any_of(record.cells.begin(), record.cells.end(), is_number);
+}
+
 struct Opening {
   std::vector<Record> records;
   std::optional<Error> error;  // what cut it short
@@ -203,6 +224,23 @@ Opening read_opening(std::string_view text, char delimiter) {
   return opening;
 }
 
+// Title rows such as `Event,Cup` over `Round,3` look like a table. A row below them that makes a better
+// header gives them away, but it may as well begin a second table.
+Status refuse_rival(std::string_view text, const Layout& found, const SheetOptions& options,
+                    const Fields& board_fields) {
+  const std::vector<Record> records = read_opening(text, found.delimiter).records;
+  for (size_t i = 0; i + 1 < records.size(); ++i) {
+    const Record& record = records[i];
+    if (record.line <= found.header.line || has_number(record)) continue;
+    const auto rival = HeaderMatcher(record, records[i + 1], options).match(board_fields);
+    if (rival.ok() && (rival->guesses < found.guesses || record.width() > found.header.width())) {
+      return fail("the header may be line {} or line {}; name its columns with --member and --score",
+                  found.header.line, record.line);
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 std::string Layout::label(size_t column) const {
@@ -214,7 +252,7 @@ Result<Layout> find_layout(std::string_view text, const SheetOptions& options, c
   // If no record will do, the complaint is about the first of those with the most cells filled in.
   Error complaint = fail("the file is empty");
   ptrdiff_t most_filled = 0;
-  for (const char delimiter : options.delimiter ? std::string(1, *options.delimiter) : ",;\t|") {
+  for (const char delimiter : options.delimiter ? std::string_view(&*options.delimiter, 1) : kDelimiters) {
     const auto [records, error] = read_opening(text, delimiter);
     if (error && records.empty() && most_filled == 0) complaint = *error;
     ptrdiff_t most_above = 0;
@@ -222,11 +260,14 @@ Result<Layout> find_layout(std::string_view text, const SheetOptions& options, c
       const auto& cells = records[i].cells;
       const ptrdiff_t filled = std::ssize(cells) - std::count(cells.begin(), cells.end(), "");
       // A guess could take a row of data for the header, and lose the rows above it.
-      const bool like_data = filled < most_above || std::any_of(cells.begin(), cells.end(), is_number);
+      const bool like_data = filled < most_above || has_number(records[i]);
+      const bool widest = filled > most_above;
       most_above = std::max(most_above, filled);
       const Record sample = i + 1 < records.size() && !like_data ? records[i + 1] : Record{};
       auto layout = HeaderMatcher(records[i], sample, options).match(board_fields);
       if (layout.ok()) {
+        // With no title to vouch for it, `Ann,DNF` is as good a header as the row above it.
+        if (layout->guesses == 2 && !widest) continue;
         layout->delimiter = delimiter;
         found = std::move(*layout);
       } else if (filled > most_filled) {
@@ -235,6 +276,7 @@ Result<Layout> find_layout(std::string_view text, const SheetOptions& options, c
       }
     }
   }
+  if (found && found->guesses > 0) RANKD_TRY(refuse_rival(text, *found, options, board_fields));
   if (found) return std::move(*found);
   if (most_filled == 1) complaint.message += "; if that is several columns, give --delimiter";
   return complaint;

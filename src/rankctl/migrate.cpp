@@ -43,6 +43,9 @@ class Migration {
       : source_(source), server_(server), options_(options), places_(std::move(places)), arrival_(arrival) {}
 
   Status run() {
+    const auto limit = MemberLimit::ask(server_);
+    RANKD_TRY(limit);
+    member_limit_ = *limit;
     auto listing = list_sorted_sets(source_, options_.glob);
     RANKD_TRY(listing);
     RANKD_TRY(copy_all(listing->sets));
@@ -57,6 +60,10 @@ class Migration {
     if (early_ > 0) {
       say(fmt::format("warning: {} before March 1973; check --time-max, and give --time-unit s for seconds",
                       counted(early_, "unpacked time") + (early_ == 1 ? " is" : " are")));
+    }
+    if (late_ > 0) {
+      say(fmt::format("warning: {} in the future; check --time-max and --time-unit",
+                      counted(late_, "unpacked time") + (late_ == 1 ? " is" : " are")));
     }
     if (!options_.dry_run) RANKD_TRY(compare_counts());
     if (refused_ > 0)
@@ -149,7 +156,8 @@ class Migration {
     Entries& entries = board.entries;
     entries = {.fields = shape.fields, .members = std::move(set.members)};
     for (size_t row = 0; row < entries.size(); ++row) {
-      const Status added = add_score(entries, set.scores[row]);
+      Status added = member_limit_.check(entries.members[row]);
+      if (added.ok()) added = add_score(entries, set.scores[row]);
       if (!added.ok()) return fail("member {}: {}", quote(entries.members[row]), added.error().message);
     }
     board.deadline = set.deadline;
@@ -169,6 +177,8 @@ class Migration {
     RANKD_TRY(parts);
     imprecise_ += parts->imprecise ? 1 : 0;
     early_ += parts->time && *parts->time < kNearEpoch ? 1 : 0;
+    // A day's slack, since the source may be in use and its writers' clocks may be off.
+    late_ += parts->time && !parts->imprecise && *parts->time > arrival_ + kDay ? 1 : 0;
     entries.times.push_back(parts->time.value_or(arrival_));
     // By way of text, since a template's fields may have other types.
     return parse_score(entries.fields, score_text(places_->fields(), parts->values), entries.values);
@@ -206,11 +216,13 @@ class Migration {
   const std::optional<Places> places_;
   const Nanos arrival_;
   const std::string suffix_ = scratch_suffix();
+  MemberLimit member_limit_;
 
   std::vector<ListedSet> copied_;
   size_t members_ = 0;
   size_t imprecise_ = 0;
   size_t early_ = 0;
+  size_t late_ = 0;
   size_t refused_ = 0;
 };
 

@@ -13,29 +13,29 @@ bool only_digits(std::string_view text) {
   return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
 }
 
-// Removes a mark that sets groups of digits apart, if `text` begins with one.
-bool take_group_mark(std::string_view& text, char decimal_mark) {
+// The mark that sets groups of digits apart, if `text` begins with one.
+std::string_view group_mark(std::string_view text, char decimal_mark) {
   for (const std::string_view mark : {decimal_mark == '.' ? "," : ".", " ", "'", "’", "\u00a0", "\u202f"}) {
-    if (text.starts_with(mark)) {
-      text.remove_prefix(mark.size());
-      return true;
-    }
+    if (text.starts_with(mark)) return mark;
   }
-  return false;
+  return "";
 }
 
-// The digits of `1,234,567`, or of India's `12,34,567`.
+// The digits of `1,234,567`, or of India's `12,34,567`; not of a lap time such as `1.23.456` or `1'23,456`.
 std::optional<std::string> ungrouped(std::string_view text, char decimal_mark) {
   if (text.starts_with('0')) return std::nullopt;
   std::string digits;
+  std::string_view mark;
   while (true) {
     const size_t size = std::min(text.find_first_not_of("0123456789"), text.size());
-    const size_t least = digits.empty() ? 1 : (size == text.size() ? 3 : 2);
+    const size_t least = digits.empty() ? 1 : (size < text.size() && mark == "," ? 2 : 3);
     if (size < least || size > 3) return std::nullopt;
     digits += text.substr(0, size);
     text.remove_prefix(size);
     if (text.empty()) return digits;
-    if (!take_group_mark(text, decimal_mark)) return std::nullopt;
+    if (mark.empty()) mark = group_mark(text, decimal_mark);
+    if (mark.empty() || !text.starts_with(mark)) return std::nullopt;
+    text.remove_prefix(mark.size());
   }
 }
 

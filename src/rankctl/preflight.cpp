@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "rankd/base/number.h"
 #include "rankd/base/text.h"
 
 namespace rankd::rankctl {
@@ -11,15 +10,11 @@ namespace {
 constexpr size_t kMaxMetaBytes = 4096;
 
 Status check_sizes(Connection& server, const ImportPlan& plan) {
-  // A proxy may refuse CONFIG; the server then has the last word.
-  std::optional<int64_t> limit;
-  server.send({"CONFIG", "GET", "max-member-size"},
-              [&](const Reply& reply) { limit = parse_integer(reply[1].text()); });
-  RANKD_TRY(server.drain());
+  const auto limit = MemberLimit::ask(server);
+  RANKD_TRY(limit);
   for (size_t row = 0; row < plan.entries.size(); ++row) {
-    if (const int64_t size = std::ssize(plan.entries.members[row]); limit && size > *limit) {
-      return plan.sheet.problem(row, plan.sheet.member_label,
-                                fail("the member has {} bytes, and max-member-size is {}", size, *limit));
+    if (const Status fits = limit->check(plan.entries.members[row]); !fits.ok()) {
+      return plan.sheet.problem(row, plan.sheet.member_label, fits.error());
     }
     if (const size_t size = plan.entries.metas[row].value_or("").size(); size > kMaxMetaBytes) {
       return plan.sheet.problem(row, plan.sheet.meta_label,

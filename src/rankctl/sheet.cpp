@@ -1,7 +1,6 @@
 #include "rankd/rankctl/sheet.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "rankd/base/text.h"
 #include "rankd/rankctl/console.h"
@@ -12,23 +11,28 @@
 namespace rankd::rankctl {
 namespace {
 
-// For each of a board's fields, the column that feeds it: the one of that name if all have one,
-// and otherwise the one in that position.
+// For each of a board's fields, the column that feeds it: the one of that name, or else the first
+// that is left over.
 Result<std::vector<size_t>> assign_columns(const std::vector<ScoreColumn>& columns, const Fields& fields) {
   if (columns.size() != fields.size()) {
     return fail("the file gives {}, but the board's fields are {}; name a column for each with --score",
                 counted(columns.size(), "score column"), fields_text(fields));
   }
-  std::vector<size_t> sources;
-  for (const Field& field : fields) {
-    const auto namesake = std::find_if(columns.begin(), columns.end(), [&](const ScoreColumn& column) {
-      return equals_ignoring_case(column.name, field.name);
-    });
-    sources.push_back(namesake - columns.begin());
-  }
-  if (std::count(sources.begin(), sources.end(), columns.size()) > 0) {
-    std::iota(sources.begin(), sources.end(), 0);
-  }
+  const size_t none = columns.size();
+  std::vector<size_t> sources(fields.size(), none);
+  std::vector<bool> taken(columns.size());
+  const auto pair_up = [&](const auto& belong) {
+    for (size_t i = 0; i < fields.size(); ++i) {
+      for (size_t column = 0; column < columns.size() && sources[i] == none; ++column) {
+        if (taken[column] || !belong(columns[column].name, fields[i].name)) continue;
+        sources[i] = column;
+        taken[column] = true;
+      }
+    }
+  };
+  pair_up(equals_ignoring_case);  // first, since a board may have both `a b` and `a_b`
+  pair_up([](std::string_view title, std::string_view name) { return title_key(title) == title_key(name); });
+  pair_up([](std::string_view, std::string_view) { return true; });
   for (size_t i = 0; i < fields.size(); ++i) {
     const ScoreColumn& column = columns[sources[i]];
     if (column.ascending && *column.ascending != fields[i].ascending) {
@@ -88,9 +92,10 @@ Status read_times(const Sheet& sheet, const SheetOptions& options, std::vector<N
 }  // namespace
 
 Result<Sheet> read_sheet(std::string_view text, const SheetOptions& options, const Fields& board_fields) {
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  const std::string_view content = trim(text);
+  const std::string_view content = trim(without_byte_order_mark(text));
+  if (content.starts_with('[') && trim(content.substr(1)).starts_with('{')) {
+    return fail("this is a JSON array; `jq -c '.[]'` turns it into JSON Lines");
+  }
   const bool is_json = content.starts_with('{') && trim(content.substr(1)).starts_with('"');
   if (!is_json) return read_csv(text, options, board_fields);
   if (!(options.member + options.score + options.time + options.meta).empty() || options.delimiter) {

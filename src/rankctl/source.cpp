@@ -85,6 +85,9 @@ Result<Listing> list_sorted_sets(Connection& source, std::string_view glob) {
   std::string cursor = "0";
   do {
     const auto reply = source.call({"SCAN", cursor, "MATCH", glob, "COUNT", kScanPage});
+    if (!reply.ok() && reply.error().message.find("NOAUTH") != std::string::npos) {
+      return fail("the source needs a password; put it in --from, or set RANKD_FROM_PASSWORD");
+    }
     RANKD_TRY(reply);
     cursor = (*reply)[0].text();
     const Reply page = (*reply)[1];

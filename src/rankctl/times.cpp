@@ -1,6 +1,7 @@
 #include "rankd/rankctl/times.h"
 
 #include <chrono>
+#include <ctime>
 #include <limits>
 
 #include "rankd/base/number.h"
@@ -39,6 +40,16 @@ class DateScanner {
     return value;
   }
 
+  // From 1, for an English name or its first three letters.
+  std::optional<int> month_name() {
+    const std::string text(rest_);
+    std::tm parts{};
+    const char* const end = strptime(text.c_str(), "%b", &parts);
+    if (end == nullptr) return std::nullopt;
+    rest_.remove_prefix(end - text.c_str());
+    return parts.tm_mon + 1;
+  }
+
   bool take(std::string_view word) {
     const bool found = equals_ignoring_case(rest_.substr(0, word.size()), word);
     if (found) rest_.remove_prefix(word.size());
@@ -63,6 +74,7 @@ struct WrittenTime {
   int month = 0;
   int day = 0;
   bool year_last = false;
+  bool short_year = false;
   bool dotted = false;       // nobody puts the month first in 03.04.2026
   Nanos since_midnight = 0;  // in UTC, so it may fall outside the day
 
@@ -106,18 +118,61 @@ Nanos scan_offset(DateScanner& scanner) {
   return (behind ? -1 : 1) * (hours * kHour + minutes * kMinute);
 }
 
+// Two digits stand for 1969 to 2068, as in POSIX.
+void scan_final_year(DateScanner& scanner, WrittenTime& time) {
+  time.short_year = scanner.digits_ahead() == 2;
+  time.year = time.short_year ? scanner.number(2, 2) : scanner.number(4, 4);
+  if (time.short_year) time.year += time.year < 69 ? 2000 : 1900;
+}
+
+WrittenTime scan_date_in_digits(DateScanner& scanner) {
+  const bool compact = scanner.digits_ahead() == 8;
+  WrittenTime time{.year_last = scanner.digits_ahead() <= 2};
+  const auto take_mark = [&] {
+    time.dotted = scanner.take(".");
+    scanner.require(compact || time.dotted || scanner.take("-") || scanner.take("/"));
+  };
+  if (!time.year_last) {
+    time.year = scanner.number(4, 4);
+    take_mark();
+  }
+  time.month = scanner.number(1, 2);
+  take_mark();
+  time.day = scanner.number(1, 2);
+  if (time.year_last) {
+    take_mark();
+    scan_final_year(scanner, time);
+  }
+  return time;
+}
+
+// `4 Mar 2026`, `04-Mar-26` or `March 4, 2026`.
+WrittenTime scan_date_in_words(DateScanner& scanner) {
+  const auto take_mark = [&] {
+    scanner.require(scanner.take(", ") || scanner.take(" ") || scanner.take("-"));
+  };
+  WrittenTime time;
+  std::optional<int> month = scanner.month_name();
+  if (month) take_mark();
+  time.day = scanner.number(1, 2);
+  take_mark();
+  if (!month) {
+    month = scanner.month_name();
+    take_mark();
+  }
+  scanner.require(month.has_value());
+  time.month = month.value_or(0);
+  scan_final_year(scanner, time);
+  return time;
+}
+
 std::optional<WrittenTime> scan_time(std::string_view text) {
   DateScanner scanner(text);
-  const bool compact = scanner.digits_ahead() == 8;
-  const auto next_part = [&](size_t min_digits, size_t max_digits) {
-    scanner.require(compact || scanner.take("-") || scanner.take("/") || scanner.take("."));
-    return scanner.number(min_digits, max_digits);
-  };
-  WrittenTime time{.year_last = scanner.digits_ahead() <= 2, .dotted = text.find('.') <= 2};
-  if (!time.year_last) time.year = scanner.number(4, 4);
-  time.month = time.year_last ? scanner.number(1, 2) : next_part(1, 2);
-  time.day = next_part(1, 2);
-  if (time.year_last) time.year = next_part(4, 4);
+  WrittenTime time = scan_date_in_digits(scanner);
+  if (!scanner.ok()) {
+    scanner = DateScanner(text);
+    time = scan_date_in_words(scanner);
+  }
   if (scanner.take("t") || scanner.take(" ") || scanner.take(", ")) {
     scanner.skip_spaces();
     time.since_midnight = scan_clock(scanner);
@@ -145,6 +200,24 @@ std::optional<std::string> unix_number(std::string_view cell) {
   std::string number(cell);
   if (const size_t comma = number.find(','); comma != std::string::npos) number[comma] = '.';
   return parse_scaled(number, 0) ? std::optional(std::move(number)) : std::nullopt;
+}
+
+// Refuses the numbers that would pass for a Unix time, and are more likely something else.
+Status refuse_lookalike(std::string_view number) {
+  // A spreadsheet saves a long number as it shows it, in six digits.
+  if (number.find("E+") <= std::string_view("1.23456").size()) {
+    return fail(
+        "{} seems to have been rounded by a spreadsheet; save the column with all its digits, or give "
+        "--time-unit to take it as it is",
+        quote(number));
+  }
+  if (number.size() == 12 && DateScanner(number).digits_ahead() == 12 && number.starts_with("20")) {
+    return fail(
+        "{} is ambiguous: if it is a Unix time in 1976, give --time-unit ms; if it is a date, write it "
+        "as one such as 2026-03-04 10:15",
+        quote(number));
+  }
+  return {};
 }
 
 template <typename T>
@@ -182,6 +255,12 @@ Result<Nanos> TimeReader::read(std::string_view cell) const {
   auto written = scan_time(cell);
   if (!written) return fail("{} is neither a time such as 2026-03-04 10:15:00 nor a Unix time", quote(cell));
 
+  if (written->year_last && written->short_year && !order_) {
+    return fail(
+        "{} is ambiguous, since its year has two digits; if the year is last, give --date-order dmy or "
+        "--date-order mdy",
+        quote(cell));
+  }
   if (written->year_last && written->month != written->day) {
     const auto order = order_ ? order_ : only_one(orders_seen_);
     if (!order) {
@@ -203,6 +282,7 @@ Result<Nanos> TimeReader::read(std::string_view cell) const {
 }
 
 Result<Nanos> TimeReader::read_unix(std::string_view cell) const {
+  if (!unit_) RANKD_TRY(refuse_lookalike(cell));
   auto unit = unit_ ? unit_ : only_one(units_seen_);
   if (!unit) unit = evident_unit(cell);
   if (!unit) {

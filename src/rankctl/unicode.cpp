@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <climits>
 #include <clocale>
 #include <cwchar>
@@ -89,6 +90,19 @@ std::string fold_case(std::string_view text) {
     folded += code ? std::string_view(lower, std::wcrtomb(lower, std::towlower(*code), &state)) : bytes;
   }
   return folded;
+}
+
+std::string title_key(std::string_view title) {
+  std::string key = fold_case(trim(title));
+  for (const char* const mark : {"_", "\t", "\r", "\n", "\u00a0"}) boost::replace_all(key, mark, " ");
+  key.erase(std::unique(key.begin(), key.end(), [](char a, char b) { return a == ' ' && b == ' '; }),
+            key.end());
+  return key;
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view kMark = "\ufeff";
+  return text.starts_with(kMark) ? text.substr(kMark.size()) : text;
 }
 
 std::string_view trim(std::string_view text) {

@@ -85,6 +85,20 @@ class Migrate(RankctlCase):
         self.assertIn("1 unpacked time is before March 1973", self.migrate(*options).stderr)
         self.assertEqual(self.migrate(*options, "--time-unit", "s").stderr, "")
 
+    def test_a_time_max_that_is_too_large_is_noticed(self):
+        self.redis.zadd("b", {"a": 7 * 10**13 + (5 * 10**12 - WHEN)})
+        options = "--places", "level=1e13,time=1", "--dry-run", "--time-max"
+        self.assertIn("1 unpacked time is in the future", self.migrate(*options, "1e13").stderr)
+        self.assertEqual(self.migrate(*options, "5e12").stderr, "")
+
+    def test_a_dry_run_finds_a_member_that_is_too_long(self):
+        self.redis.zadd("b", {"x" * 70000: 1})
+        self.assertIn("max-member-size is 65536", self.migrate("--dry-run", status=1).stderr)
+
+    def test_a_missing_password_is_explained(self):
+        self.redis.config_set("requirepass", "sesame")
+        self.assertIn("RANKD_FROM_PASSWORD", self.migrate(status=1, RANKD_FROM_PASSWORD="").stderr)
+
     def test_a_dry_run_refuses_a_period_key_as_the_real_one_does(self):
         self.db.execute_command("LB.CREATE", "game", "PERIODS", "week")
         self.redis.zadd("game@week", {"a": 1})
@@ -99,8 +113,9 @@ class Migrate(RankctlCase):
 
     def test_a_refused_copy_leaves_the_old_board(self):
         self.db.zadd("b", {"ours": 1})
-        self.redis.zadd("b", {f"p{number}": number for number in range(3000)} | {"x" * 70000: 1})
-        self.migrate("--replace", status=1)
+        self.redis.zadd("b", {f"{number:0100}": number for number in range(20000)})
+        self.db.config_set("maxmemory", self.db.info("memory")["used_memory"] + 500000)
+        self.assertIn("maxmemory", self.migrate("--replace", status=1).stderr)
         self.assertEqual((self.db.keys(), self.scores("b")), (["b"], [("ours", "1")]))
 
     def test_an_interrupt_leaves_no_part_of_a_board(self):

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import subprocess
 import threading
 
@@ -45,6 +46,11 @@ class Import(RankctlCase):
         result = self.rankctl("import", "b", "-", stdin="name,n\nde\u00a0Jong,1\nTotal,1\n")
         self.assertRegex(result.stderr, "line 2.*no-break space.*\n.*line 3.*totals")
         self.assertEqual(self.db.zrevrange("b", 0, -1), ["de\u00a0Jong", "Total"])
+
+    def test_an_export_saved_in_another_encoding_gets_a_warning(self):
+        result = self.rankctl("import", "b", "-", stdin="member,n:int:desc\nann,2\nZo\udceb,1\n")
+        self.assertIn("line 3 is not UTF-8", result.stderr)
+        self.assertEqual(self.scores("b"), [("ann", "2"), ("Zo\udceb", "1")])
 
     def test_a_dry_run_writes_nothing(self):
         self.assertIn("1 row", self.rankctl("import", "b", "-", "--dry-run", stdin="name,n\na,1\n").stdout)
@@ -126,6 +132,18 @@ class Export(RankctlCase):
                          {"rank": 1, "member": "=1+1", "score": "2.5", "time": noon,
                           "meta": "x", "fields": "score:float:desc", "ties": "first"})
         self.assertIn("no board", self.rankctl("export", "typo", status=1).stderr)
+
+    def test_a_terminal_gets_no_control_characters(self):
+        self.db.zadd("b", {"\x1b[2J\u202e": 1})
+        for form, shown in ("csv", rb"1,\x1b[2J\u202e,1,"), ("jsonl", rb'"\u001b[2J\u202e"'):
+            reader, terminal = os.openpty()
+            with open(reader, "rb") as screen, open(terminal, "wb") as output:
+                result = subprocess.run(self.command("export", "b", "--format", form), stdout=output,
+                                        stderr=subprocess.PIPE, timeout=harness.PATIENCE, check=True)
+                if form == "csv":
+                    screen.readline()
+                self.assertIn(shown, screen.readline())
+            self.assertIn(b"escaped", result.stderr)
 
     def test_periods_and_views(self):
         self.call("LB.CREATE", "game", "PERIODS", "all,year")

@@ -53,8 +53,8 @@ TEST(Numbers, ReadsLocalSpellings) {
 }
 
 TEST(Numbers, RefusesWhatIsNotOne) {
-  for (const std::string_view cell :
-       {"abc", "1,2,3", "1 2", "$5", "50%", "nan", "--1", "-", ".", "1e", "1:30", "1.2.3"}) {
+  for (const std::string_view cell : {"abc", "1,2,3", "1 2", "$5", "50%", "nan", "--1", "-", ".", "1e",
+                                      "1:30", "1.2.3", "1.23.456", "1'23'456", "1,23 456"}) {
     EXPECT_THAT(first_number({cell}), HasSubstr("is not a number")) << cell;
   }
   EXPECT_THAT(first_number({""}), HasSubstr("missing"));
@@ -99,12 +99,26 @@ TEST(Fields, FloatValuesKeepTheirOrderAndText) {
 }
 
 TEST(Times, ReadsEverySpellingOfOneInstant) {
-  for (const std::string_view cell :
-       {"2025-03-13T17:20:15Z", "2025-03-13 17:20:15", "2025-03-13t19:20:15+02:00",
-        "2025-03-13 12:20:15 -0500", "2025-03-13 22:50:15+05:30", "2025-03-13 18:20:15+01",
-        "20250313T172015Z", "2025/3/13 17:20:15 UTC", "13.03.2025 17:20:15", "3/13/2025 5:20:15 PM",
-        "1741886415", "1741886415000", "1741886415000000", "1741886415000000000", "1741886415.0",
-        " 2025-03-13 17:20:15,000 "}) {
+  for (const std::string_view cell : {"2025-03-13T17:20:15Z",
+                                      "2025-03-13 17:20:15",
+                                      "2025-03-13t19:20:15+02:00",
+                                      "2025-03-13 12:20:15 -0500",
+                                      "2025-03-13 22:50:15+05:30",
+                                      "2025-03-13 18:20:15+01",
+                                      "20250313T172015Z",
+                                      "2025/3/13 17:20:15 UTC",
+                                      "13.03.2025 17:20:15",
+                                      "3/13/2025 5:20:15 PM",
+                                      "1741886415",
+                                      "1741886415000",
+                                      "1741886415000000",
+                                      "1741886415000000000",
+                                      "1741886415.0",
+                                      " 2025-03-13 17:20:15,000 ",
+                                      "13 Mar 2025 17:20:15",
+                                      "13-MAR-25 17:20:15",
+                                      "March 13, 2025, 5:20:15 PM",
+                                      "1.741886415E+9"}) {
     EXPECT_EQ(first_time({cell}), "2025-03-13T17:20:15.000000000Z") << cell;
   }
   EXPECT_EQ(first_time({"2024-02-29"}), "2024-02-29T00:00:00.000000000Z");
@@ -119,6 +133,13 @@ TEST(Times, AmbiguityIsSettledByTheColumnOrTheUser) {
   EXPECT_THAT(first_time({"03/04/2026", "04/13/2026", "13/04/2026"}), HasSubstr("both orders"));
   EXPECT_THAT(first_time({"03/04/2026"}, {}, DateOrder::kDayFirst), HasSubstr("2026-04-03"));
   EXPECT_THAT(first_time({"03.04.2026"}), HasSubstr("2026-04-03"));
+  EXPECT_THAT(first_time({"3/14/26"}), AllOf(HasSubstr("two digits"), HasSubstr("--date-order")));
+  EXPECT_EQ(first_time({"3/4/26 10:15"}, {}, DateOrder::kMonthFirst), "2026-03-04T10:15:00.000000000Z");
+  EXPECT_THAT(first_time({"03.04.92"}, {}, DateOrder::kDayFirst), HasSubstr("1992-04-03"));
+  EXPECT_THAT(first_time({"4 Mar 2026"}, {}, DateOrder::kDayFirst), HasSubstr("2026-03-04"));
+  EXPECT_THAT(first_time({"202603041015"}), AllOf(HasSubstr("ambiguous"), HasSubstr("--time-unit")));
+  EXPECT_THAT(first_time({"1.74189E+12"}), AllOf(HasSubstr("rounded"), HasSubstr("--time-unit")));
+  EXPECT_EQ(first_time({"1.74189E+12"}, TimeUnit::kMilliseconds), "2025-03-13T18:20:00.000000000Z");
   EXPECT_THAT(first_time({"45123"}), HasSubstr("--time-unit"));
   EXPECT_EQ(first_time({"1500"}, TimeUnit::kMilliseconds), "1970-01-01T00:00:01.500000000Z");
   EXPECT_EQ(first_time({"60", "1741886415"}), "1970-01-01T00:01:00.000000000Z");
@@ -127,8 +148,8 @@ TEST(Times, AmbiguityIsSettledByTheColumnOrTheUser) {
 TEST(Times, RefusesWhatIsNotOne) {
   EXPECT_THAT(first_time({"2025-02-29"}), HasSubstr("not a day"));
   EXPECT_THAT(first_time({"1500-01-01"}), HasSubstr("1678"));
-  for (const std::string_view cell :
-       {"yesterday", "2025-03-13 25:00", "2025-03-13 10:00 EST", "3/4/26", "10:15"}) {
+  for (const std::string_view cell : {"yesterday", "2025-03-13 25:00", "2025-03-13 10:00 EST", "3/4/026",
+                                      "4 Mai 2026", "Mar 2026", "10:15"}) {
     EXPECT_THAT(first_time({cell}), HasSubstr("neither")) << cell;
   }
 }

@@ -40,6 +40,8 @@ TEST_F(Sheets, DialectsMakeNoDifference) {
            "\"driver\",\"lap_time\"\n\"Ann\",\"61,5\"\n\"Bo\",\"60\"\n",
            ",lap_time,note,driver\n0,61.5,\"a,\nb\",Ann\n1,60,,Bo\n",
            "driver,lap_time\nAnn,61.5\ndriver,lap_time\nBo,60\n",
+           "\ufeffdriver,lap_time\nAnn,61.5\n\ufeff\"Driver\",\"LAP_TIME\",\nBo,60\n",
+           "driver,lap\u00a0time\nAnn,61.5\n\u00a0,\n\" \",\" \"\nBo,60\n",
        }) {
     EXPECT_EQ(imported(text, {.member = "driver", .score = "lap_time:asc"}),
               "lap_time:dec1:asc Ann=61.5 Bo=60.0")
@@ -62,6 +64,37 @@ TEST_F(Sheets, ColumnsAreFoundWhenOnlyOneChoiceMakesSense) {
 TEST_F(Sheets, ARowOfDataIsNeverTakenForTheHeader) {
   EXPECT_THAT(imported("name,a,b\nw,1,2\nx,n/a,2\ny,1,2\n"), HasSubstr("--score"));
   EXPECT_THAT(imported("name,a,b\nw,1,2\nx,n/a,\ny,1,2\n"), HasSubstr("--score"));
+  EXPECT_THAT(imported("name,n\nx,DNF\ny,1\n"), AllOf(HasSubstr("--score"), HasSubstr("line 1")));
+  EXPECT_THAT(imported("club,n\n\nx,DNF\n\ny,1\n"), AllOf(HasSubstr("--member"), HasSubstr("line 1")));
+  EXPECT_EQ(imported("Results, final\nname,n\nx,1\n"), "n:int:desc x=1");
+}
+
+TEST_F(Sheets, TitleRowsThatLookLikeATableAreNotTakenForOne) {
+  for (const std::string table : {"player,score\nx,1\n", "rank,club,score\n1,x,1\n"}) {
+    EXPECT_THAT(imported("Event,Cup\nRound,3\n\n" + table), HasSubstr("line 1 or line 4; name its columns"));
+    EXPECT_EQ(imported("Event,Cup\nRound,3\n\n" + table, {.score = "score"}), "score:int:desc x=1");
+  }
+  EXPECT_EQ(imported("club,n\nx,1\nclub,n\ny,2\n"), "n:int:desc x=1 y=2");
+  EXPECT_THAT(imported("club,n\nx,1\ny,DNF\nz,2\n"), HasSubstr("line 3, column 2"));
+}
+
+TEST_F(Sheets, ATitleMayHoldAComma) {
+  EXPECT_EQ(imported("Driver;Time, s\nAnn;61,5\n"), "time_ s:dec1:desc Ann=61.5");
+  EXPECT_EQ(imported("Time, s\tDriver\n61,5\tAnn\n"), "time_ s:dec1:desc Ann=61.5");
+  const std::string_view text = "Driver;Laps;Time, s\nAnn;3;61,5\n";
+  EXPECT_THAT(imported(text), HasSubstr("--score"));
+  EXPECT_EQ(imported(text, {.score = "time, s:asc,laps"}), "time_ s:dec1:asc,laps:int:desc Ann=61.5#3");
+  EXPECT_THAT(imported(text, {.score = "lapz,laps"}), HasSubstr("no column is named 'lapz'"));
+}
+
+TEST_F(Sheets, ANamesakeFeedsItsFieldHoweverItIsSpelled) {
+  const std::string_view board = "goal_difference:int:desc,points:int:desc";
+  const std::string expected = std::string(board) + " x=5#80";
+  EXPECT_EQ(imported("name,Pts,Goal Difference\nx,80,5\n", {.score = "Pts,Goal Difference"}, board),
+            expected);
+  EXPECT_EQ(imported("name,Points,GD\nx,80,5\n", {.score = "Points,GD"}, board), expected);
+  EXPECT_EQ(imported("member,a_b:int:asc,a b:int:asc\nx,1,2\n", {}, "a b:int:asc,a_b:int:asc"),
+            "a b:int:asc,a_b:int:asc x=2#1");
 }
 
 TEST_F(Sheets, ColumnsFeedABoardByNameOrElseByPosition) {
@@ -86,6 +119,7 @@ TEST_F(Sheets, BadRowsAreNamedByLineAndColumn) {
   EXPECT_THAT(imported("name,score,at\na,1,03/04/2026\n", {.time = "at"}),
               HasSubstr("line 2, column 3 ('at')"));
   EXPECT_THAT(imported("name,score\na,1\nJos\xe9,2\n"), HasSubstr("line 3 is not UTF-8"));
+  EXPECT_THAT(imported("name,score\ra,1\r\nJos\x8e,2\r"), HasSubstr("line 3 is not UTF-8"));
   EXPECT_THAT(imported("name,score\n"), HasSubstr("no rows"));
   EXPECT_THAT(imported(""), HasSubstr("empty"));
 }
@@ -112,6 +146,8 @@ TEST_F(Sheets, BadJsonLinesAreNamed) {
   const std::string first = R"({"member":"a","score":"1#2.5"})"
                             "\n";
   EXPECT_EQ(imported(first), "score:int:desc,score2:dec1:desc a=1#2.5");
+  EXPECT_EQ(imported("\ufeff" + first + "\ufeff" + first), "score:int:desc,score2:dec1:desc a=1#2.5 a=1#2.5");
+  EXPECT_THAT(imported("[\n" + first + "]"), HasSubstr("JSON array"));
   EXPECT_THAT(imported(first + "{"), HasSubstr("line 2 is not JSON"));
   EXPECT_THAT(imported(first + R"({"member":"b","score":3})"), HasSubstr("line 2, \"score\""));
   EXPECT_THAT(imported(first + R"({"member_hex":"f","score":"1#2"})"), HasSubstr("hexadecimal"));

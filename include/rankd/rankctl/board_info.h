@@ -31,6 +31,14 @@ Result<BoardInfo> describe_board(Connection& server, std::string_view key);
 // Fails if `key` names a period of another board, as `game@week` does, and so takes no writes.
 Status refuse_period_key(Connection& server, std::string_view key, const BoardInfo& board);
 
+// The server's `max-member-size`.
+struct MemberLimit {
+  std::optional<int64_t> bytes;  // a proxy may refuse CONFIG; the server then has the last word
+
+  static Result<MemberLimit> ask(Connection& server);
+  Status check(std::string_view member) const;
+};
+
 // The words refer to `key` and `options`.
 Words create_command(std::string_view key, const std::vector<std::string>& options);
 

@@ -20,6 +20,7 @@ struct Layout {
   std::optional<size_t> time;
   std::optional<size_t> meta;
   std::optional<std::string> ties;  // only an export has them
+  int guesses = 0;                  // how many of the member and the score no title named
 
   bool is_export() const { return ties.has_value(); }
   std::string label(size_t column) const;

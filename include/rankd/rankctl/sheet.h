@@ -37,6 +37,7 @@ struct Sheet {
   std::string meta_label;
   std::vector<ScoreColumn> columns;
   std::optional<std::string> ties;  // an export states them
+  std::optional<size_t> raw_line;   // an export's first line that is not UTF-8
   char usual_mark = '.';            // see NumberReader
 
   std::vector<uint32_t> lines;

@@ -18,7 +18,7 @@ enum class TimeUnit { kSeconds = 9, kMilliseconds = 6, kMicroseconds = 3, kNanos
 
 enum class DateOrder { kDayFirst, kMonthFirst };
 
-// Reads ISO 8601, Unix time, and dates such as `25/12/2026 9:30 PM`.
+// Reads ISO 8601, Unix time, and dates such as `25/12/2026 9:30 PM` and `4 Mar 2026`.
 //
 // `03/04/2026` and a small Unix time can be read in several ways. The user settles that, or else
 // the column's other times do, so `observe` all of them before reading any.

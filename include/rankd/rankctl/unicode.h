@@ -25,6 +25,12 @@ std::string clip(std::string_view text, size_t width);
 
 std::string fold_case(std::string_view text);
 
+// What is left of a title when case, padding and the marks between its words make no difference.
+std::string title_key(std::string_view title);
+
+// Files that were joined end to end have one at the start of each part.
+std::string_view without_byte_order_mark(std::string_view text);
+
 // Without the spaces, tabs, line ends and no-break spaces around it.
 std::string_view trim(std::string_view text);
 
