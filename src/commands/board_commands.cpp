@@ -71,7 +71,9 @@ Status lb_info(Call& call) {
   const ranking::Index* const hidden = owner != nullptr ? owner->hidden_members() : nullptr;
 
   auto settings = options.settings();
-  settings[0].value = board.schema().fields_text();  // a view's differ while a source does not fit them
+  // A view's follow its sources.
+  settings[0].value = board.schema().fields_text();
+  settings[1].value = ranking::ties_text(board.schema().ties());
   const std::pair<std::string_view, size_t> counts[] = {
       {"declared", options.declared ? 1 : 0},
       {"members", board.ranked().size()},
@@ -115,7 +117,9 @@ Status lb_periods(Call& call) {
   const auto reading = read_key(call, key);
   RANKD_TRY(reading);
   if (reading->owner == nullptr) {
-    RANKD_TRY(PeriodKind::parse(call.args.text()));
+    const std::string_view kind = call.args.text();
+    RANKD_TRY(PeriodKind::parse(kind));
+    if (!reading->options->periods.empty()) RANKD_TRY(Periods(*reading->options).parse_kind(kind));
     call.reply.array(0);
     return {};
   }

@@ -45,7 +45,10 @@ Result<Reading> Database::locate(std::string_view name) const {
   if (owner == nullptr && base.size() < name.size()) {
     // The periods that a template will give a key are there, and empty, before its first write.
     const Options& promised = *common_.defaults.options_for(base);
-    if (!promised.periods.empty() && Periods(promised).parse_place(name.substr(base.size() + 1)).ok()) {
+    const std::string_view period = name.substr(base.size() + 1);
+    // `ann@example.com` may match the template too, and is a key of its own.
+    if (!promised.periods.empty() && PeriodKind::parse(period.substr(0, period.find(':'))).ok()) {
+      RANKD_TRY(Periods(promised).parse_place(period));
       return Reading{.options = &promised, .period_key = true};
     }
   }

@@ -74,10 +74,15 @@ void Database::unsubscribe(Leaderboard& owner) {
 
 void Database::rebind(Leaderboard& owner) {
   View& view = *owner.view();
-  for (size_t i = 0; i < view.sources().size(); ++i) view.bind(i, board_of(view.sources()[i]), owner.board());
-  const ranking::Schema& schema = view.fitting_schema(*owner.options().schema);
-  if (&schema != &owner.board().schema()) {
-    replace_board(view.name, owner, schema);
+  std::vector<const ranking::Schema*> schemas;
+  for (size_t i = 0; i < view.sources().size(); ++i) {
+    const auto reading = locate(view.sources()[i]);
+    const bool exists = reading.ok() && reading->owner != nullptr;
+    view.bind(i, exists ? reading->stored : nullptr, owner.board());
+    schemas.push_back(exists ? &reading->board().schema() : nullptr);
+  }
+  if (view.refit(*owner.options().schema, schemas)) {
+    replace_board(view.name, owner, view.schema());
     view.learn_all();
     boards_moved(view.name);
   }
@@ -86,7 +91,7 @@ void Database::rebind(Leaderboard& owner) {
 
 bool Database::recompute(Leaderboard& owner, std::string_view member) {
   ranking::Board& board = owner.board();
-  const auto entry = owner.view()->compute(member, board.schema());
+  const auto entry = owner.view()->compute(member);
   return entry ? board.update(member, *entry) : board.erase(member);
 }
 

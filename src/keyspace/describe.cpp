@@ -34,7 +34,7 @@ Status describe_window(uint8_t kind, const Window& window, const EmitChange& emi
         const auto restore = [&](const Window::Row& row) {
           return emit(change::Restore{{{kind, row.bucket}, member, row.entry, row.meta}});
         };
-        // Pinning needs a history, and wipes the metadata of its buckets. The newest is the last to leave.
+        // Pinning needs a history, and wipes a bucket's own metadata. The newest is the last to leave.
         if (pinned_meta != nullptr) {
           RANKD_TRY(restore(rows.back()));
           RANKD_TRY(emit(change::SetMeta{{kind}, member, *pinned_meta}));

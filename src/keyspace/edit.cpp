@@ -60,7 +60,7 @@ bool Edit::set_meta(std::string_view member, std::string_view meta) {
     const ranking::Board* const board = owner_->find(place);
     if (board == nullptr || !board->find(member)) continue;
     database_.commit(name_, change::SetMeta{place, member, meta});
-    found = true;
+    found = found || kind == 0;
   }
   return found;
 }

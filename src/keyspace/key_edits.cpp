@@ -18,7 +18,7 @@ Result<Options> view_options(Database& database, Texts sources, bool weighted) {
   for (const std::string_view source : sources) {
     const auto reading = database.read(source);
     RANKD_TRY(reading);
-    const ranking::Schema& fields = *reading->options->schema;
+    const ranking::Schema& fields = reading->board().schema();
     if (schema == nullptr) schema = &fields;
     exact = exact && fields.same_fields(*schema);
   }

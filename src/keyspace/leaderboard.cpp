@@ -10,7 +10,7 @@ Leaderboard::Leaderboard(SharedOptions options) : options_(std::move(options)), 
 
 Leaderboard::Leaderboard(SharedOptions options, const change::DeclareView& definition)
     : options_(std::move(options)), board_(*options_->schema) {
-  extras().view = std::make_unique<View>(definition, options_->schema->ties());
+  extras().view = std::make_unique<View>(definition, *options_->schema);
 }
 
 void Leaderboard::alter(const Options& wanted) {

@@ -20,11 +20,11 @@ uint64_t scan_members(const Board& board, uint64_t cursor, std::vector<std::stri
 
 }  // namespace
 
-View::View(const change::DeclareView& definition, ranking::Ties ties)
+View::View(const change::DeclareView& definition, ranking::Schema declared)
     : sources_(definition.sources.begin(), definition.sources.end()),
       weights_(definition.weights),
       aggregate_(definition.aggregate),
-      doubles_(ties),
+      schema_(std::move(declared)),
       bound_(sources_.size()) {}
 
 size_t View::bytes() const {
@@ -45,16 +45,25 @@ void View::bind(size_t source, const Board* board, const Board& own) {
   if (board != nullptr && !board->ranked().empty()) source_scans_[source] = 0;
 }
 
-const ranking::Schema& View::fitting_schema(const ranking::Schema& declared) const {
-  const auto fits = [&](const Board* board) {
-    return board == nullptr || board->schema().same_fields(declared);
+// The result depends on nothing that came before, so a restart or a replica arrives at the same.
+bool View::refit(const ranking::Schema& declared, std::span<const ranking::Schema* const> sources) {
+  const auto all_have = [&](const ranking::Schema& fields) {
+    return std::all_of(sources.begin(), sources.end(), [&](const ranking::Schema* source) {
+      return source == nullptr || source->same_fields(fields);
+    });
   };
-  const bool exact = weights_.empty() && std::all_of(bound_.begin(), bound_.end(), fits);
-  return exact || declared.same_fields(doubles_) ? declared : doubles_;
+  const bool complete = std::count(sources.begin(), sources.end(), nullptr) == 0 && !sources.empty();
+  ranking::Schema fitting(declared.ties());
+  if (weights_.empty() && complete && all_have(*sources[0])) {
+    fitting = *sources[0];
+  } else if (weights_.empty() && all_have(declared)) {
+    fitting = declared;
+  }
+  return std::exchange(schema_, fitting) != fitting;
 }
 
-std::optional<ranking::Entry> View::compute(std::string_view member, const ranking::Schema& schema) const {
-  return ranking::Combination(schema, bound_, weights_, aggregate_).unite(member);
+std::optional<ranking::Entry> View::compute(std::string_view member) const {
+  return ranking::Combination(schema_, bound_, weights_, aggregate_).unite(member);
 }
 
 // The board will not be there to read later. If it is too large to copy, its members are found

@@ -126,8 +126,11 @@ bool Window::pin_meta(std::string_view member, std::string_view meta) {
   History* const history = histories_.find(member);
   if (history == nullptr) return false;
   history_bytes_ -= history->bytes();
-  history->metas = std::make_unique<std::map<int64_t, std::string>>();
-  history->metas->emplace(kPinned, meta);
+  if (!history->metas) history->metas = std::make_unique<std::map<int64_t, std::string>>();
+  std::optional<Folded> shown;
+  fold_rows(shown, *history, current_ - length_ + 1, current_);
+  if (shown) std::erase_if(*history->metas, [&](const auto& own) { return &own.second == shown->meta; });
+  (*history->metas)[kPinned] = meta;
   history_bytes_ += history->bytes();
   return true;
 }

@@ -45,6 +45,38 @@ TEST_F(Commands, AWriteToAWindowWithoutMetadataKeepsWhatShows) {
   EXPECT_EQ(run("LB.META best a"), "run100");
 }
 
+TEST_F(Commands, EditingTheMetadataOfAWindowsBestRunLeavesThatOfTheNextBest) {
+  run("LB.CREATE game MODE BEST PERIODS last2d");
+  run("LB.SUBMIT game a 9 META nine");
+  advance(kDayMillis);
+  run("LB.SUBMIT game a 5 META five");
+  run("LB.META game a edited");
+  run("COPY game copy");
+  for (const char* key : {"game", "copy"}) EXPECT_EQ(run({"LB.META", key, "a"}), "edited");
+  advance(kDayMillis);
+  for (const char* key : {"game", "copy"}) EXPECT_EQ(run({"LB.META", key, "a"}), "five");
+}
+
+TEST_F(Commands, SettingMetadataAnswersForTheFirstKindOfPeriod) {
+  run("LB.CREATE game PERIODS day,all");
+  run("ZADD game 1 a");
+  advance(kDayMillis);
+  EXPECT_EQ(run("LB.META game a avatar"), "0");
+  EXPECT_EQ(run("LB.META game@all a"), "avatar");
+}
+
+TEST_F(Commands, AViewTakesTheFieldsOfSourcesThatAreDeclaredAfterIt) {
+  run("LB.VIEW best 2 monza spa@all AGGREGATE MIN");
+  run("LB.VIEW outer 1 best");
+  run("LB.CREATE monza FIELDS s:dec2:asc TIES LAST");
+  run("LB.CREATE spa FIELDS s:dec2:asc PERIODS all");
+  run("LB.SUBMIT monza a 80.1 AT 1");
+  run("LB.SUBMIT monza b 80.1 AT 2");
+  run("LB.SUBMIT monza c 95 AT 3");
+  EXPECT_EQ(run("LB.TOP outer 9"), "[[1 b 80.10 2] [2 a 80.10 1] [3 c 95.00 3]]");
+  EXPECT_TRUE(run("LB.INFO best").starts_with("[fields s:dec2:asc ties last ")) << run("LB.INFO best");
+}
+
 TEST_F(Commands, ATokenLastsExactlyItsDedupe) {
   run("ZADD board 1 earlier");
   run("LB.SUBMIT board a 1 MODE ADD ID t");

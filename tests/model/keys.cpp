@@ -72,11 +72,7 @@ void Trial::make_view(const std::string& key) {
                           [&](const std::string& source) { return model_.reaches(source, key); })) {
     return check(command, "ERR*cycle*");
   }
-  std::vector<Board> sources = model_.read_sources(sum);
-  for (size_t i = 0; i < sources.size(); ++i) {
-    // A view counts with the schema that it was made with, even while it has fallen to doubles.
-    if (const Value* source = model_.find(sum.sources[i])) sources[i].schema = source->options.schema;
-  }
+  const std::vector<Board> sources = model_.read_sources(sum);
   const bool is_exact = sum.weights.empty() && std::ranges::all_of(sources, [&](const Board& source) {
                           return source.schema.fields == sources.front().schema.fields;
                         });

@@ -62,8 +62,22 @@ Board NaiveKeyspace::read(const Value& value, size_t kind, Nanos time) const {
 
 Board NaiveKeyspace::read_view(const Value& value) const {
   Schema schema = value.options.schema;
-  if (!sources_have(*value.view, schema.fields)) schema.fields = Schema().fields;
-  return {schema, value.view->combine(schema, read_sources(*value.view))};
+  const Union& sum = *value.view;
+  const std::vector<Board> sources = read_sources(sum);
+  const auto matches_first = [&](const std::string& source) {
+    const std::optional<Board> board = read(source);
+    return board && board->schema.fields == sources.front().schema.fields;
+  };
+  const auto matches_own = [&](const std::string& source) {
+    const std::optional<Board> board = read(source);
+    return !board || board->schema.fields == schema.fields;
+  };
+  if (sum.weights.empty() && std::ranges::all_of(sum.sources, matches_first)) {
+    schema = sources.front().schema;
+  } else if (!std::ranges::all_of(sum.sources, matches_own)) {
+    schema.fields = Schema().fields;
+  }
+  return {schema, sum.combine(schema, sources)};
 }
 
 std::optional<Board> NaiveKeyspace::read(const std::string& key) const {

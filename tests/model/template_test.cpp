@@ -15,6 +15,14 @@ TEST(TemplatePeriods, AreEmptyBoardsBeforeTheFirstWrite) {
   EXPECT_EQ(server.run("LB.GET both a"), "[1 a 3#1.5 1750000000000]");
 }
 
+TEST(TemplatePeriods, AreCheckedBeforeTheFirstWrite) {
+  test::Harness server("board game PERIODS day");
+  for (const char* command : {"ZCARD game@year", "ZADD game@year 1 a", "LB.PERIODS game year"}) {
+    EXPECT_EQ(server.run(command), "ERR the board has no period 'year': its PERIODS are day");
+  }
+  EXPECT_TRUE(server.run("ZCARD game@day:2022-02-30").starts_with("ERR"));
+}
+
 TEST(TemplatePeriods, LeaveOtherNamesOrdinary) {
   test::Harness server("board * PERIODS day");
   EXPECT_EQ(server.run("ZADD someone@example.com 1 a"), "1");

@@ -57,8 +57,9 @@ class Edit {
   Result<Outcome> submit(const Submission& submission);
   // Each returns whether it found something to do.
   bool erase(std::string_view member);
-  bool set_meta(std::string_view member, std::string_view meta);
   bool set_hidden(std::string_view member, bool hidden);
+  // In the current period of each kind that has the member. Returns whether the first does.
+  bool set_meta(std::string_view member, std::string_view meta);
 
   // These two need a single board. Storing replaces all entries and clears the expiry.
   void erase(ranking::Range positions);

@@ -19,7 +19,7 @@ class View {
   static constexpr size_t kMaxSources = 1024;
   static constexpr int kMaxDepth = 16;
 
-  View(const change::DeclareView& definition, ranking::Ties ties);
+  View(const change::DeclareView& definition, ranking::Schema declared);
 
   const std::vector<std::string>& sources() const { return sources_; }
   const std::vector<double>& weights() const { return weights_; }
@@ -29,10 +29,13 @@ class View {
   bool reads(const ranking::Board& board) const;
   // Says which board a source's name stands for now. The one before must still exist.
   void bind(size_t source, const ranking::Board* board, const ranking::Board& own);
-  // `declared`, unless some source has other fields: then a single float.
-  const ranking::Schema& fitting_schema(const ranking::Schema& declared) const;
 
-  std::optional<ranking::Entry> compute(std::string_view member, const ranking::Schema& schema) const;
+  const ranking::Schema& schema() const { return schema_; }
+  // Takes the schema that suits those of the sources, which are null for a missing key. Returns
+  // whether it is another than before.
+  bool refit(const ranking::Schema& declared, std::span<const ranking::Schema* const> sources);
+
+  std::optional<ranking::Entry> compute(std::string_view member) const;
 
   // Add to the backlog the members of a board that is about to lose them all, or has gained many.
   void forget(const ranking::Board& board, const ranking::Board& own);
@@ -49,7 +52,7 @@ class View {
   std::vector<std::string> sources_;
   std::vector<double> weights_;
   ranking::Aggregate aggregate_;
-  ranking::Schema doubles_;
+  ranking::Schema schema_;
   std::vector<const ranking::Board*> bound_;  // null for a source that is missing
 
   std::vector<std::string> revisit_;

@@ -48,7 +48,7 @@ class Window {
 
   // These change the history only. The caller refreshes the member, or defers that.
   void put(std::string_view member, const Row& written, bool restoring);
-  // Replaces all its metadata. False if there is no history.
+  // It takes the place of the metadata that shows. False if there is no history.
   bool pin_meta(std::string_view member, std::string_view meta);
   void move_to(int64_t current) { current_ = current; }
 

@@ -35,6 +35,8 @@ struct Field {
 
   bool is_float() const { return places == kFloat; }
   std::string type_text() const;
+
+  friend bool operator==(const Field&, const Field&) = default;
 };
 
 // One end of a range of scores: a Gap that owns its words.
@@ -68,6 +70,8 @@ class Schema {
   // Whether a score means the same in both: the fields' types and directions agree.
   bool same_fields(const Schema& other) const;
   Shape shape() const;
+
+  friend bool operator==(const Schema&, const Schema&) = default;
 
   std::optional<Word> parse_field(size_t field, std::string_view text) const;
   // From `a#b#c`.
