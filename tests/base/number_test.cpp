@@ -6,6 +6,8 @@
 #include <cmath>
 #include <random>
 
+#include "rankd/base/digits.h"
+
 namespace rankd {
 
 TEST(Number, PrintsDoublesAsRedisDoes) {
@@ -37,6 +39,23 @@ TEST(Number, ReadsIntegersStrictly) {
   EXPECT_EQ(parse_integer("-9223372036854775808"), INT64_MIN);
   for (const char* text : {"", "+1", "01", "-0", "1.0", "9223372036854775808"}) {
     EXPECT_FALSE(parse_integer(text)) << text;
+  }
+}
+
+TEST(Number, ReadsDigitsOfEveryLengthAndNoOtherByteAmongThem) {
+  const std::string_view digits = "987654321098765432";
+  for (size_t size = 1; size <= digits.size(); ++size) {
+    const std::string text(digits.substr(0, size));
+    EXPECT_EQ(parse_integer(text), std::stoll(text));
+    EXPECT_EQ(parse_double(text), std::stod(text));
+    for (size_t place = 0; place < size; ++place) {
+      for (int byte = 0; byte < 256; ++byte) {
+        std::string changed = text;
+        changed[place] = static_cast<char>(byte);
+        const bool is_short = size <= 15 && byte >= '0' && byte <= '9';
+        ASSERT_EQ(parse_short_digits(changed), is_short ? std::optional(std::stoll(changed)) : std::nullopt);
+      }
+    }
   }
 }
 

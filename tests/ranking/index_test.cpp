@@ -16,6 +16,8 @@ struct Workload {
   int members;
   Word scores;
   size_t longest_member = 0;  // of every eighth
+  // Names of one size, and words that differ in a few bits, but for a rare one that its leaf cannot hold.
+  bool alike = false;
 };
 
 void PrintTo(const Workload& workload, std::ostream* out) { *out << workload.name; }
@@ -27,14 +29,19 @@ class IndexModel : public testing::TestWithParam<Workload> {
 
   std::string any_member() {
     const size_t number = random_() % GetParam().members;
+    if (GetParam().alike) return fmt::format("m{:0{}}", number, number % 150 == 0 ? 9 : 6);
     const bool huge = GetParam().longest_member > 0 && number % 8 == 0;
     return fmt::format("m{:x<{}}", number, huge ? number * 7919 % GetParam().longest_member : number % 20);
   }
 
   std::vector<Word> any_words() {
     std::vector<Word> words(shape_.words);
-    for (size_t w = 0; w < words.size(); ++w)
+    for (size_t w = 0; w < words.size(); ++w) {
       words[w] = random_() % (w < shape_.scored ? GetParam().scores : 50);
+      if (!GetParam().alike) continue;
+      const size_t shift = random_() % 100 == 0 ? random_() % 64 : (13 + 22 * w) % 64;
+      words[w] = 0xc3a5'96e1'78d2'4b0f ^ words[w] << shift;
+    }
     return words;
   }
 
@@ -79,6 +86,22 @@ class IndexModel : public testing::TestWithParam<Workload> {
       }
     }
     ASSERT_EQ(index_.distinct_scores(), scores);
+    check_range(rows, false);
+    check_range(rows, true);
+  }
+
+  void check_range(const std::vector<Row>& rows, bool backwards) {
+    if (rows.empty()) return;
+    const size_t from = random_() % rows.size();
+    const size_t count = 1 + random_() % (backwards ? from + 1 : rows.size() - from);
+    std::vector<std::pair<std::string_view, Word>> expected;
+    std::vector<std::pair<std::string_view, Word>> read;
+    for (size_t i = 0; i < count; ++i) {
+      const auto& [words, member] = rows[backwards ? from - i : from + i];
+      expected.emplace_back(member, words[0]);
+    }
+    index_.at(from).read(count, backwards, [&](auto member, Word word) { read.emplace_back(member, word); });
+    ASSERT_EQ(read, expected);
   }
 
   void run(int changes, int erase_percent) {
@@ -150,6 +173,8 @@ INSTANTIATE_TEST_SUITE_P(Shapes, IndexModel,
                                          Workload{"three fields", {4, 4, 3}, 2000, 5},
                                          Workload{"around one leaf", {2, 2, 1}, 90, 20},
                                          Workload{"huge members", {2, 2, 1}, 500, 30, 70'000},
+                                         Workload{"alike", {2, 2, 1}, 4000, 3000, 0, true},
+                                         Workload{"alike in three fields", {4, 4, 3}, 2000, 20, 0, true},
                                          Workload{"most fields", {256, 256, 255}, 100, 2}));
 
 // That crowds one part of each member table, whose slots then lie far from their homes.

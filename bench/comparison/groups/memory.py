@@ -10,7 +10,7 @@ from ..server import Server
 
 def memory(lab: Lab) -> Iterator[Row]:
     """Resident memory beyond an empty server's, for many small boards and after deletions."""
-    for case in (_small_boards, _deletion, _churn):
+    for case in (_small_boards, _small_boards_by_turns, _deletion, _churn):
         with lab.servers() as servers:
             yield case(lab, servers)
 
@@ -28,6 +28,17 @@ def _small_boards(lab: Lab, servers: Sequence[Server]) -> Row:
         server.expect("DBSIZE", boards)
     sizes = _per_member(servers, boards * 10)
     return cost(f"Memory for {boards:,} boards of ten", "bytes/member", sizes, 1.5)
+
+
+def _small_boards_by_turns(lab: Lab, servers: Sequence[Server]) -> Row:
+    """The entries of a board have different times, and every board grows through each size."""
+    boards = lab.members // 5
+    for turn in range(10):
+        entry = f"{{random:1000000}} {member('count', turn * boards)}"
+        lab.fill(servers, f"ZADD board:{{count:0}} {entry}", boards)
+    for server in servers:
+        server.expect("DBSIZE", boards)
+    return cost("The same, filled a member at a time", "bytes/member", _per_member(servers, boards * 10), 1.5)
 
 
 def _deletion(lab: Lab, servers: Sequence[Server]) -> Row:
