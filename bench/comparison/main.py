@@ -29,8 +29,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--quick", action="store_true",
                         help="a rough look: 100,000 members and one round of 0.3 s, unless given")
     parser.add_argument("--members", type=int, help="on the usual board; others scale with it (1,000,000)")
-    parser.add_argument("--rounds", type=int, help="turns that each server takes at each row (3)")
-    parser.add_argument("--seconds", type=float, help="the length of a turn (1)")
+    parser.add_argument("--rounds", type=int, help="turns that each server takes at each row (9)")
+    parser.add_argument("--seconds", type=float, help="the length of a turn (0.4)")
     parser.add_argument("--build", type=Path, metavar="DIR",
                         help="where rankd and rankd_load are (default: build them)")
     for peer in ("redis", "valkey"):
@@ -38,7 +38,8 @@ def parse_arguments() -> argparse.Namespace:
                             help=f"{peer}-server (default: install it with micromamba)")
     parser.add_argument("--output", type=Path, metavar="DIR", default=ROOT / "build/compare",
                         help="where results.md and chart.svg go (build/compare)")
-    parser.set_defaults(members=1_000_000, rounds=3, seconds=1)
+    # Many short turns, since the speed of a shared machine drifts within seconds.
+    parser.set_defaults(members=1_000_000, rounds=9, seconds=0.4)
     if parser.parse_args().quick:
         parser.set_defaults(members=100_000, rounds=1, seconds=0.3)
 
