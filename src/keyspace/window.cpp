@@ -76,6 +76,12 @@ void Window::fold_rows(std::optional<Folded>& folded, const History& history, in
   if (decisive) folded->meta = history.meta(bucket_of(history, *decisive));
 }
 
+const std::string* Window::shown_meta(const History& history, int64_t last) const {
+  std::optional<Folded> folded;
+  fold_rows(folded, history, last - length_ + 1, last);
+  return folded ? folded->meta : nullptr;
+}
+
 std::optional<Entry> Window::bucket_entry(std::string_view member, int64_t bucket) const {
   const History* const history = histories_.find(member);
   if (history == nullptr) return std::nullopt;
@@ -116,7 +122,7 @@ void Window::put(std::string_view member, const Row& written, bool restoring) {
     if (!history->metas) history->metas = std::make_unique<std::map<int64_t, std::string>>();
     const bool best = mode_ == ranking::Mode::kBest;
     if (best) (*history->metas)[bucket] = *meta;
-    if (!best || (!restoring && preview(member, bucket, entry).entry.score == entry.score))
+    if (!best || (!restoring && shown_meta(*history, std::max(bucket, current_)) == history->meta(bucket)))
       (*history->metas)[kPinned] = *meta;
   }
   history_bytes_ += history->bytes();
@@ -127,9 +133,8 @@ bool Window::pin_meta(std::string_view member, std::string_view meta) {
   if (history == nullptr) return false;
   history_bytes_ -= history->bytes();
   if (!history->metas) history->metas = std::make_unique<std::map<int64_t, std::string>>();
-  std::optional<Folded> shown;
-  fold_rows(shown, *history, current_ - length_ + 1, current_);
-  if (shown) std::erase_if(*history->metas, [&](const auto& own) { return &own.second == shown->meta; });
+  const std::string* const shown = shown_meta(*history, current_);
+  std::erase_if(*history->metas, [&](const auto& own) { return &own.second == shown; });
   (*history->metas)[kPinned] = meta;
   history_bytes_ += history->bytes();
   return true;

@@ -57,6 +57,19 @@ TEST_F(Commands, EditingTheMetadataOfAWindowsBestRunLeavesThatOfTheNextBest) {
   for (const char* key : {"game", "copy"}) EXPECT_EQ(run({"LB.META", key, "a"}), "five");
 }
 
+TEST_F(Commands, ARunThatTiesAWindowsBestShowsItsMetadataOnlyOnceThatHasLeft) {
+  run("LB.CREATE game MODE BEST PERIODS last2d");
+  run("LB.SUBMIT game a 9 META first");
+  run("LB.META game a edited");
+  run("LB.SUBMIT game b 9");
+  advance(kDayMillis);
+  for (const char* member : {"a", "b"}) run({"LB.SUBMIT", "game", member, "9", "META", "tie"});
+  EXPECT_EQ(run("LB.META game a"), "edited");
+  EXPECT_EQ(run("LB.META game b"), "nil");
+  advance(kDayMillis);
+  for (const char* member : {"a", "b"}) EXPECT_EQ(run({"LB.META", "game", member}), "tie");
+}
+
 TEST_F(Commands, SettingMetadataAnswersForTheFirstKindOfPeriod) {
   run("LB.CREATE game PERIODS day,all");
   run("ZADD game 1 a");

@@ -84,6 +84,8 @@ class Window {
   // Returns whether the score changed.
   bool fold(std::optional<Folded>& folded, ranking::WordSpan score, Nanos time) const;
   void fold_rows(std::optional<Folded>& folded, const History& history, int64_t first, int64_t last) const;
+  // The own metadata of the run that shows while `last` is the current bucket.
+  const std::string* shown_meta(const History& history, int64_t last) const;
   void drop_departed(History& history);
   bool show(std::string_view member, const std::optional<Folded>& folded, bool hidden);
 
