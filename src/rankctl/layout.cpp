@@ -158,7 +158,8 @@ class HeaderMatcher {
     for (const std::string_view part : split(list, ',')) {
       wanted += part;
       Status added = add_named_score(wanted);
-      wanted = added.ok() ? "" : wanted + ',';
+      wanted += ',';
+      if (added.ok()) wanted.clear();
       if (added.ok() || status.ok()) status = std::move(added);
     }
     return status;

@@ -40,13 +40,15 @@ class DateScanner {
     return value;
   }
 
-  // From 1, for an English name or its first three letters.
+  // From 1, for an English name, its first three letters, or the British `Sept`.
   std::optional<int> month_name() {
+    constexpr int kSeptember = 9;
     const std::string text(rest_);
     std::tm parts{};
     const char* const end = strptime(text.c_str(), "%b", &parts);
     if (end == nullptr) return std::nullopt;
     rest_.remove_prefix(end - text.c_str());
+    if (parts.tm_mon + 1 == kSeptember) take("t");
     return parts.tm_mon + 1;
   }
 

@@ -121,6 +121,7 @@ TEST(Times, ReadsEverySpellingOfOneInstant) {
                                       "1.741886415E+9"}) {
     EXPECT_EQ(first_time({cell}), "2025-03-13T17:20:15.000000000Z") << cell;
   }
+  EXPECT_EQ(first_time({"4 Sept 2026"}), "2026-09-04T00:00:00.000000000Z");
   EXPECT_EQ(first_time({"2024-02-29"}), "2024-02-29T00:00:00.000000000Z");
   EXPECT_EQ(first_time({"2024-02-29 12:05 am"}), "2024-02-29T00:05:00.000000000Z");
   EXPECT_EQ(first_time({"1741886415807.25"}), "2025-03-13T17:20:15.807250000Z");
