@@ -1,6 +1,6 @@
 # twemproxy in front of two rankd shards. See docs/operations.md.
 #
-#   nutcracker --conf-file nutcracker.yml --stats-addr 127.0.0.1
+#   nutcracker --conf-file nutcracker.yml --stats-addr 127.0.0.1 --output /dev/stderr
 boards:
   listen: 127.0.0.1:22121
   redis: true

@@ -22,8 +22,9 @@ class TwemproxyTest(harness.TestCase):
         text = (harness.SOURCE_DIR / "conf/nutcracker.yml").read_text()
         ports = {22121: port, 6380: self.servers[0].port, 6381: self.servers[1].port}
         (directory / "nutcracker.yml").write_text(harness.replace_numbers(text, ports))
+        # Debian's build logs under /var/log by default, where only root may write.
         command = [NUTCRACKER, "--conf-file", "nutcracker.yml", "--stats-addr", harness.HOST,
-                   "--stats-port", harness.free_port()]
+                   "--stats-port", harness.free_port(), "--output", "/dev/stderr"]
         self.proxy = self.connect(self.start(command, port, directory))
 
     def test_typed_boards_spread_over_both_shards(self):
