@@ -19,26 +19,27 @@ def _per_member(servers: Sequence[Server], members: int) -> dict[str, float]:
     return {server.name: server.data_bytes() / members for server in servers}
 
 
+def _boards_of_ten(lab: Lab, servers: Sequence[Server], title: str, boards: int, turns: list[str]) -> Row:
+    """Each turn is the entries of one ZADD to every board."""
+    for entries in turns:
+        lab.fill(servers, f"ZADD board:{{count:0}} {entries}", boards)
+    for server in servers:
+        server.expect("DBSIZE", boards)
+    return cost(title, "bytes/member", _per_member(servers, boards * 10), 1.5)
+
+
 def _small_boards(lab: Lab, servers: Sequence[Server]) -> Row:
     boards = lab.members // 5
     # Each score's range differs a little, since blanks that are spelt alike would tie.
     entries = " ".join(f"{{random:{1_000_000 + i}}} {member('count', i * boards)}" for i in range(10))
-    lab.fill(servers, f"ZADD board:{{count:0}} {entries}", boards)
-    for server in servers:
-        server.expect("DBSIZE", boards)
-    sizes = _per_member(servers, boards * 10)
-    return cost(f"Memory for {boards:,} boards of ten", "bytes/member", sizes, 1.5)
+    return _boards_of_ten(lab, servers, f"Memory for {boards:,} boards of ten", boards, [entries])
 
 
 def _small_boards_by_turns(lab: Lab, servers: Sequence[Server]) -> Row:
     """The entries of a board have different times, and every board grows through each size."""
     boards = lab.members // 5
-    for turn in range(10):
-        entry = f"{{random:1000000}} {member('count', turn * boards)}"
-        lab.fill(servers, f"ZADD board:{{count:0}} {entry}", boards)
-    for server in servers:
-        server.expect("DBSIZE", boards)
-    return cost("The same, filled a member at a time", "bytes/member", _per_member(servers, boards * 10), 1.5)
+    turns = [f"{{random:1000000}} {member('count', i * boards)}" for i in range(10)]
+    return _boards_of_ten(lab, servers, "The same, filled a member at a time", boards, turns)
 
 
 def _deletion(lab: Lab, servers: Sequence[Server]) -> Row:
