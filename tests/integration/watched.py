@@ -17,6 +17,9 @@ class TestCase(harness.TestCase):
         self.sentinels = [self._start_sentinel() for _ in range(3)]
         for sentinel in self.sentinels:
             client = self.connect(sentinel)
+            # Sentinel reconnects once a ping period, by default a second. Unless that is well under
+            # DOWN_AFTER_MS, it can find the new primary down before dialling it, and fail over again.
+            client.execute_command("SENTINEL", "DEBUG", "PING-PERIOD", DOWN_AFTER_MS // 2)
             harness.wait_until(lambda: self._knows_everyone(client), "the Sentinels to meet")
 
     def _start_sentinel(self):
