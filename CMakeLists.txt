@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(rankd VERSION 0.1.0 LANGUAGES CXX)
 
 option(RANKD_TESTS "Build the tests" ON)
+option(RANKD_UNITY "Compile each folder as one unit" ON)
 option(RANKD_WERROR "Treat warnings as errors" OFF)
 option(RANKD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(RANKD_FUZZ "Build the libFuzzer targets; needs clang" OFF)
@@ -34,15 +35,26 @@ find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-# Makes the library rankd_<layer> from the calling directory. A layer compiles as one unit, which
-# parses the library headers once and lets the compiler inline across its files.
+# Has each folder of the target's sources compile as one unit, which parses the library headers once
+# and lets the compiler inline across its files.
+function(rankd_unite_folders target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${RANKD_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# Makes the library rankd_<layer> from the calling directory and its subfolders.
 function(rankd_layer layer)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(rankd_${layer} STATIC ${sources})
-  target_include_directories(rankd_${layer} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(rankd_${layer} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(rankd_${layer} PUBLIC ${ARGN})
-  set_target_properties(rankd_${layer} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  rankd_unite_folders(rankd_${layer})
 endfunction()
 
 # Makes the program <name>_test from the calling directory.
@@ -54,7 +66,7 @@ function(rankd_test name)
   # Test code spends longer in the optimiser than it would save.
   target_compile_options(${name}_test PRIVATE -O0)
   target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gtest_main)
-  set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  rankd_unite_folders(${name}_test)
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
 endfunction()
 

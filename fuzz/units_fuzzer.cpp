@@ -15,7 +15,7 @@ void run(std::string_view input) {
   for (const Nanos time : {kStart, kStart + 8 * kDay}) {
     clock.freeze(time);
     data.tick();
-    while (data.work()) {
+    for (Budget budget = Budget::unlimited(); data.work(budget);) {
     }
     keyspace::Keyspace copy(clock);
     require(data.dump([&](std::string_view unit) { return copy.replay(unit); }));

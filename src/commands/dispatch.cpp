@@ -110,11 +110,12 @@ Status Engine::admit_growth() {
 }
 
 bool Engine::ready(int db, const Invocation& invocation) {
-  if (!keyspace_.database(db).anything_due()) [[likely]]
+  if (!keyspace_.anything_due(db)) [[likely]]
     return true;
   bool ready = true;
+  Budget budget = Budget::of_time(kMillisecond / 3);
   for_each_key(invocation.row->keys, invocation.request, [&](std::string_view key) {
-    ready = ready && keyspace_.ready({db, key});
+    ready = ready && keyspace_.catch_up({db, key}, budget);
   });
   if (!ready) request_work();
   return ready;

@@ -145,7 +145,8 @@ void Engine::give_turns() {
 
 void Engine::work() {
   work_waits_ = false;
-  bool more = keyspace_.work();
+  Budget budget = Budget::of_time(kMillisecond / 3);
+  bool more = keyspace_.work(budget);
   for (Extension* const each : extensions_) more = each->work() || more;
   if (more) work_waits_ = true;
   wake_parked();

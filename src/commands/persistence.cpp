@@ -25,25 +25,6 @@ bool is_any_of(const keyspace::Change& change) {
   return (std::holds_alternative<Kinds>(change) || ...);
 }
 
-// Those names, and every other whose changes can alter what they read: the board behind a period key,
-// and the sources of a view.
-std::set<std::string_view> with_sources(const keyspace::Database& database,
-                                        std::vector<std::string_view> names) {
-  std::set<std::string_view> found;
-  while (!names.empty()) {
-    const std::string_view name = names.back();
-    names.pop_back();
-    if (!found.insert(name).second) continue;
-    const keyspace::Leaderboard* const owner = database.peek(name);
-    if (owner == nullptr) {
-      names.push_back(name.substr(0, name.rfind('@')));
-    } else if (const keyspace::View* const view = owner->view()) {
-      names.insert(names.end(), view->sources().begin(), view->sources().end());
-    }
-  }
-  return found;
-}
-
 }  // namespace
 
 void Footprint::add(std::string_view unit) {
@@ -138,7 +119,7 @@ bool Persistence::shows_uncommitted(int db, const Invocation& invocation) {
   std::vector<std::string_view> names;
   for_each_key(invocation.row->keys, invocation.request, [&](std::string_view key) { names.push_back(key); });
   if (names.empty()) return unlogged_.rekeyed.contains(db);
-  const auto sources = with_sources(engine_.keyspace().database(db), std::move(names));
+  const auto sources = engine_.keyspace().dependencies(db, std::move(names));
   return std::any_of(sources.begin(), sources.end(), [&](std::string_view name) {
     return unlogged_.keys.contains({db, std::string(name)});
   });

@@ -1,5 +1,6 @@
 #include "rankd/commands/table.h"
 
+#include "rankd/base/check.h"
 #include "rankd/commands/engine.h"
 
 namespace rankd::commands {
@@ -32,11 +33,11 @@ Table::Table(std::vector<Family> families) : families_(std::move(families)) {
   for (const Family& family : families_) {
     for (const Command& command : family.commands) add(command, family);
   }
-  assert(rows_.size() < kSlots / 2);
+  RANKD_CHECK(rows_.size() < kSlots / 2);
 }
 
 Row& Table::add(const Command& command, const Family& family) {
-  assert(find_name(command.name) == nullptr);
+  RANKD_CHECK(find_name(command.name) == nullptr);
   const size_t bar = command.name.find('|');
   Row* const parent =
       bar == std::string_view::npos ? nullptr : &parent_named(command.name.substr(0, bar), family);

@@ -1,3 +1,4 @@
+#include "rankd/base/check.h"
 #include "rankd/base/text.h"
 #include "rankd/keyspace/database.h"
 #include "tally.h"
@@ -229,14 +230,12 @@ struct Database::Applier {
 void Database::commit(std::string_view name, const Change& change) {
   if (std::holds_alternative<change::Declare>(change)) common_.record_time();
   common_.record({number_, name}, change);
-  [[maybe_unused]] const Status applied = std::visit(Applier{*this, name, peek(name)}, change);
-  assert(applied.ok());
+  RANKD_CHECK_OK(std::visit(Applier{*this, name, peek(name)}, change));
 }
 
 void Database::commit(std::string_view name, const change::Rename& rename, Database& target) {
   common_.record({number_, name}, rename);
-  [[maybe_unused]] const Status applied = replay(name, rename, target);
-  assert(applied.ok());
+  RANKD_CHECK_OK(replay(name, rename, target));
 }
 
 Status Database::replay(std::string_view name, const Change& change) {

@@ -34,16 +34,42 @@ void Keyspace::tick() {
 
 Nanos Keyspace::time() const { return common_->time; }
 
-bool Keyspace::work() {
+bool Keyspace::work(Budget& budget) {
   common_->reclaimer.release_if_shrunk();
-  Database::Budget budget = kSlice;
+  Database::Budget steps = kSlice;
+  budget.spend(steps);
   return std::any_of(databases_.begin(), databases_.end(),
-                     [&](const auto& database) { return database->work(budget); });
+                     [&](const auto& database) { return database->work(steps); });
 }
 
-bool Keyspace::ready(Key key) {
-  Database::Budget budget = kSlice;
-  return !database(key.db).anything_due() || database(key.db).catch_up(key.name, budget);
+bool Keyspace::anything_due(int db) const { return databases_[db]->anything_due(); }
+
+bool Keyspace::catch_up(Key key, Budget& budget) {
+  if (!anything_due(key.db)) return true;
+  Database::Budget steps = budget.spent() ? 0 : kSlice;
+  budget.spend(steps);
+  return database(key.db).catch_up(key.name, steps);
+}
+
+std::string_view Keyspace::owner_name(Key key) const {
+  const auto reading = databases_[key.db]->locate(key.name);
+  return !reading.ok() || reading->period_key ? key.name.substr(0, key.name.rfind('@')) : key.name;
+}
+
+std::set<std::string_view> Keyspace::dependencies(int db, std::vector<std::string_view> names) const {
+  std::set<std::string_view> found;
+  while (!names.empty()) {
+    const std::string_view name = names.back();
+    names.pop_back();
+    if (!found.insert(name).second) continue;
+    const Leaderboard* const owner = databases_[db]->peek(name);
+    if (owner == nullptr) {
+      names.push_back(name.substr(0, name.rfind('@')));
+    } else if (const View* const view = owner->view()) {
+      names.insert(names.end(), view->sources().begin(), view->sources().end());
+    }
+  }
+  return found;
 }
 
 std::unique_ptr<Watch> Keyspace::watch(Key key, std::function<void()> on_change) {

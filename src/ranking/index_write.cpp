@@ -1,6 +1,6 @@
-#include <cassert>
 
 #include "large.h"
+#include "rankd/base/check.h"
 
 namespace rankd::ranking {
 namespace {
@@ -31,7 +31,7 @@ Index& Index::operator=(Index&&) noexcept = default;
 Index::~Index() = default;
 
 bool Index::put(const Lookup& lookup, WordSpan words) {
-  assert(lookup.entry == find(lookup.member));
+  RANKD_CHECK(!lookup.entry || same_bytes(lookup.entry.member(), lookup.member));
   if (lookup.entry) erase(lookup.entry, lookup.hash);
   insert(lookup.member, lookup.hash, words);
   return !lookup.entry;

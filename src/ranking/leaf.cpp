@@ -1,7 +1,8 @@
 #include "rankd/ranking/leaf.h"
 
-#include <cassert>
 #include <new>
+
+#include "rankd/base/check.h"
 
 namespace rankd::ranking {
 namespace {
@@ -109,7 +110,7 @@ bool Leaf::has_room(WordSpan words, std::string_view member) const {
 }
 
 void Leaf::insert(int entry, uint8_t tag, WordSpan words, std::string_view member, bool opens_score) {
-  assert(has_room(words, member));
+  RANKD_CHECK(count < capacity_ && name_bytes() + member.size() <= name_capacity_);
   const NameList list = names();
   char* const name = writable(list.bytes) + list.offset(entry);
   char* const new_row = writable(row(entry));
@@ -137,7 +138,7 @@ void Leaf::append(const Leaf& source, int from, int to) {
   const NameList given = source.names();
   const size_t start = given.offset(from);
   const size_t end = name_bytes();
-  assert(count + added <= capacity_ && end + given.offset(to) - start <= name_capacity_);
+  RANKD_CHECK(count + added <= capacity_ && end + given.offset(to) - start <= name_capacity_);
 
   std::memcpy(writable(tags()) + count, source.tags() + from, added);
   std::memcpy(writable(at(names_at_)) + end, given.bytes + start, given.offset(to) - start);

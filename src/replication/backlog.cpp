@@ -1,5 +1,7 @@
 #include "rankd/replication/backlog.h"
 
+#include "rankd/base/check.h"
+
 namespace rankd::replication {
 
 void ByteQueue::append(std::string_view bytes) {
@@ -13,20 +15,20 @@ void ByteQueue::append(std::string_view bytes) {
 }
 
 std::string_view ByteQueue::peek(uint64_t offset, uint64_t most) const {
-  assert(offset >= begin_ && offset < end_);
+  RANKD_CHECK(offset >= begin_ && offset < end_);
   const std::string_view block = blocks_[offset / kBlockSize - begin_ / kBlockSize];
   return block.substr(offset % kBlockSize, most);
 }
 
 void ByteQueue::drop_before(uint64_t offset) {
-  assert(offset <= end_);
+  RANKD_CHECK(offset <= end_);
   if (offset <= begin_) return;
   for (uint64_t block = begin_ / kBlockSize; block < offset / kBlockSize; ++block) blocks_.pop_front();
   begin_ = offset;
 }
 
 void Backlog::append(const storage::RecordHeader& header, std::string_view payload) {
-  assert(header.sequence() == first_sequence_ + starts_.size());
+  RANKD_CHECK(header.sequence() == first_sequence_ + starts_.size());
   starts_.push_back(bytes_.end());
   bytes_.append(header.bytes());
   bytes_.append(payload);
@@ -40,7 +42,7 @@ void Backlog::drop_before(uint64_t offset) {
 std::optional<uint64_t> Backlog::offset_after(uint64_t sequence) const {
   if (sequence + 1 < first_sequence_) return std::nullopt;
   const uint64_t index = sequence + 1 - first_sequence_;
-  assert(index <= starts_.size());
+  RANKD_CHECK(index <= starts_.size());
   return index < starts_.size() ? starts_[index] : bytes_.end();
 }
 

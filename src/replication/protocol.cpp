@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rankd/base/check.h"
 #include "rankd/base/number.h"
 #include "rankd/base/text.h"
 
@@ -32,7 +33,7 @@ std::string Greeting::encode() const {
 }
 
 Result<Greeting> Greeting::decode(std::span<const std::string_view> arguments) {
-  assert(arguments.size() >= 7);
+  RANKD_CHECK(arguments.size() >= 7);
   const auto protocol = read_number("protocol version", arguments[0], 1);
   const auto format = read_number("format version", arguments[1], 0);
   const auto history = storage::HistoryId::from_hex(arguments[2]);
@@ -58,7 +59,7 @@ std::string Ack::encode() const {
 }
 
 Result<Ack> Ack::decode(std::span<const std::string_view> arguments) {
-  assert(arguments.size() >= 2);
+  RANKD_CHECK(arguments.size() >= 2);
   const auto sequence = read_number("sequence number", arguments[0], -1);
   const auto loaded = read_number("byte count", arguments[1], 0);
   RANKD_TRY(sequence);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "rankd/base/check.h"
+
 namespace rankd::replication {
 namespace {
 
@@ -20,7 +22,7 @@ Replica::Replica(storage::Store& store, Dataset& data, Reporter reporter, Nanos 
     : store_(store), data_(data), reporter_(std::move(reporter)), foreign_(store.owns_history()), now_(now) {}
 
 void Replica::connecting() {
-  assert(wants_connection());
+  RANKD_CHECK(wants_connection());
   state_ = State::kConnecting;
   heard_ = now_;
   frames_ = {};
@@ -30,7 +32,7 @@ void Replica::connecting() {
 }
 
 void Replica::receive(std::string_view bytes) {
-  assert(state_ >= State::kGreeting);
+  RANKD_CHECK(state_ >= State::kGreeting);
   heard_ = now_;
   Status status = read_answers(bytes);
   if (status.ok()) {

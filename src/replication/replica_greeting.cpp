@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rankd/base/check.h"
 #include "rankd/base/text.h"
 #include "rankd/replication/replica.h"
 
@@ -17,7 +18,7 @@ Error not_rankd(std::string_view answer) {
 }  // namespace
 
 void Replica::connected(std::string_view password, std::string_view host, uint16_t port) {
-  assert(state_ == State::kConnecting);
+  RANKD_CHECK(state_ == State::kConnecting);
   state_ = State::kGreeting;
   heard_ = now_;
   line_.clear();

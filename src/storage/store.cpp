@@ -3,6 +3,7 @@
 #include "rankd/storage/store.h"
 
 #include "format.h"
+#include "rankd/base/check.h"
 #include "rankd/storage/recovery.h"
 
 namespace rankd::storage {
@@ -96,7 +97,7 @@ void Store::append(std::string_view unit) {
 }
 
 void Store::skip() {
-  assert(!options_.logging);
+  RANKD_CHECK(!options_.logging);
   if (!owns_history_) start_history();
   lineage_.advance({RecordType::kUnit, sequence() + 1, {}});
 }

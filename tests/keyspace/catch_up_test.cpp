@@ -13,10 +13,10 @@ TEST_F(CatchUp, AWindowMovesInSlicesWhileOtherKeysAreReady) {
   submit("game", "late", "5");
   submit("other", "a", "1");
   set_time(kNoon + 2 * kDay);
-  EXPECT_FALSE(keyspace_.ready({0, "game@last2d"}));
-  EXPECT_TRUE(keyspace_.ready({0, "other"}));
+  EXPECT_FALSE(ready("game@last2d"));
+  EXPECT_TRUE(ready("other"));
   EXPECT_GT(finish_work(), 5);
-  EXPECT_TRUE(keyspace_.ready({0, "game"}));
+  EXPECT_TRUE(ready("game"));
   EXPECT_EQ(size("game"), 1);
 }
 
@@ -35,8 +35,7 @@ TEST_F(CatchUp, AViewIsBuiltInSlicesWhileItsSourcesChange) {
   fill("right", 1000);
   view("total", "left right");
   int writes = 0;
-  for (; !keyspace_.ready({0, "total"}); ++writes)
-    submit("right", fmt::format("member:{:020}", writes), "1000");
+  for (; !ready("total"); ++writes) submit("right", fmt::format("member:{:020}", writes), "1000");
   EXPECT_GT(writes, 5);
   EXPECT_EQ(size("total"), 3000);
   for (int i = 0; i < writes; ++i)
@@ -55,7 +54,7 @@ TEST_F(CatchUp, DeletingASourceCostsWhatTheSourceHeld) {
   EXPECT_EQ(score("total", fmt::format("member:{:020}", 7)), "7");
 
   ASSERT_TRUE(remove_keys(database_, split("large", ' ')).ok());
-  EXPECT_FALSE(keyspace_.ready({0, "total"}));
+  EXPECT_FALSE(ready("total"));
   EXPECT_EQ(size("total"), 1);
 }
 

@@ -52,9 +52,15 @@ class Rig : public testing::Test {
   // Returns how many slices it took.
   int finish_work() {
     int slices = 1;
-    while (keyspace_.work()) ++slices;
+    for (Budget budget = slice(); keyspace_.work(budget); budget = slice()) ++slices;
     return slices;
   }
+  // Gives the key one slice, and returns whether it has caught up.
+  bool ready(std::string_view name) {
+    Budget budget = slice();
+    return keyspace_.catch_up({0, name}, budget);
+  }
+  static Budget slice() { return Budget::of_steps(256); }
 
   Clock clock_;
   Keyspace keyspace_{clock_};

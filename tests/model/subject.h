@@ -20,7 +20,10 @@ class Subject : private commands::Extension {
   // The reply as text: [an array], :1 for an integer, nil, and strings and errors bare.
   std::string run(const Words& command);
   std::string run_on_replica(const Words& command);
-  void do_some_work() { harness_->keyspace().work(); }
+  void do_some_work() {
+    Budget budget = Budget::of_steps(256);
+    harness_->keyspace().work(budget);
+  }
   void finish_work();
 
   // Starts afresh at `time`, and replays the log or a dump.

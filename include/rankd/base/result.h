@@ -2,12 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <cassert>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
+
+#include "rankd/base/check.h"
 
 namespace rankd {
 
@@ -31,7 +32,7 @@ class [[nodiscard]] Status {
 
   bool ok() const { return error_ == nullptr; }
   const Error& error() const {
-    assert(!ok());
+    RANKD_CHECK(!ok());
     return *error_;
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -61,7 +62,10 @@ enum Flag : unsigned {
   kNotInMulti = 1U << 9,       // refused after MULTI
   kSecret = 1U << 10,          // its arguments may hold a password, so SLOWLOG hides them
   kNotLogged = 1U << 11,       // never in SLOWLOG
-  kMayWrite = 1U << 12,  // a read that writes in one form, which its handler must admit; reported as a write
+  kMayWrite = 1U << 12,   // a read that writes in one form, which its handler must admit; reported as a write
+  kNoCatchUp = 1U << 13,  // handles its keys as wholes, so it never waits for one to catch up
+  kBlind = 1U << 14,      // a write whose reply shows nothing that is stored, so it needs no right to read
+  kModerate = 1U << 15,   // in the @moderate category; with kMayWrite, only the form that writes is
 };
 
 // Where a request has its keys. The command's name is at 0, and -1 is the last argument.
@@ -69,16 +73,23 @@ struct KeyPositions {
   int first = 0;  // 0 if no key has a fixed place
   int last = 0;
   int count_at = 0;  // where a `numkeys` stands, with that many keys after it; 0 if there is none
+  // Which keys a command with kWrite writes. It only reads the others.
+  enum : uint8_t { kWritesAll, kWritesFirst, kWritesLast } written = kWritesAll;
+  int step = 1;  // from one key to the next, between `first` and `last`
+  // For keys that options name, which are only read. It adds them, or with `pattern` set, a glob that
+  // stands for keys which are known only when the command runs. Null if there are no such options.
+  void (*in_options)(Request request,
+                     const std::function<void(std::string_view key, bool pattern)>& add) = nullptr;
 };
 
 inline constexpr KeyPositions kNoKeys{};
 inline constexpr KeyPositions kOneKey{1, 1};
 inline constexpr KeyPositions kTwoKeys{1, 2};
 inline constexpr KeyPositions kAllKeys{1, -1};
-inline constexpr KeyPositions kKeysThenTimeout{1, -2};       // BZPOPMIN
-inline constexpr KeyPositions kCountedKeys{0, 0, 1};         // ZUNION
-inline constexpr KeyPositions kKeyThenCounted{1, 1, 2};      // ZUNIONSTORE
-inline constexpr KeyPositions kTimeoutThenCounted{0, 0, 2};  // BZMPOP
+inline constexpr KeyPositions kKeysThenTimeout{1, -2};                               // BZPOPMIN
+inline constexpr KeyPositions kCountedKeys{0, 0, 1};                                 // ZUNION
+inline constexpr KeyPositions kKeyThenCounted{1, 1, 2, KeyPositions::kWritesFirst};  // ZUNIONSTORE
+inline constexpr KeyPositions kTimeoutThenCounted{0, 0, 2};                          // BZMPOP
 
 // Where a request on one member has it, and its score, so that a batch can fetch their places ahead.
 // The key is argument 1. Positions count as in KeyPositions, and 0 is none.

@@ -64,7 +64,7 @@ void for_each_key(const KeyPositions& keys, Request request, const Visit& visit)
   const auto size = static_cast<int64_t>(request.size());
   if (keys.first > 0) {
     const int64_t last = keys.last < 0 ? size + keys.last : std::min<int64_t>(keys.last, size - 1);
-    for (int64_t at = keys.first; at <= last; ++at) visit(request[at]);
+    for (int64_t at = keys.first; at <= last; at += keys.step) visit(request[at]);
   }
   if (keys.count_at > 0 && keys.count_at < size) {
     const int64_t count = parse_integer(request[keys.count_at]).value_or(0);

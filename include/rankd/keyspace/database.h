@@ -42,6 +42,7 @@ class Database {
   Result<Reading> read(std::string_view name);
   // As read(), but fails for a period key.
   Result<Reading> read_own(std::string_view name);
+  Result<Reading> locate(std::string_view name) const;
   // The key as it lies, whatever is due; null if it is missing.
   Leaderboard* peek(std::string_view name) const { return contents_.keys.find(name); }
 
@@ -120,7 +121,6 @@ class Database {
 
   // `game` for `game@week`, and otherwise the name itself.
   static std::string_view base_name(std::string_view name) { return name.substr(0, name.rfind('@')); }
-  Result<Reading> locate(std::string_view name) const;
   const ranking::Board* board_of(std::string_view name) const;
 
   Status describe(std::string_view name, const Emit& emit) const;

@@ -2,9 +2,11 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "rankd/base/budget.h"
 #include "rankd/base/clock.h"
 #include "rankd/keyspace/change.h"
 #include "rankd/keyspace/defaults.h"
@@ -20,6 +22,8 @@ struct Statistics {
   size_t expiring = 0;  // keys with a deadline
   size_t members = 0;   // ranked entries that are stored, in all periods; windows and views are derived
   size_t expired = 0;   // keys that have expired since the start
+  uint64_t hits = 0;    // reads of a key that was there
+  uint64_t misses = 0;  // reads of a key that was not
 };
 
 // All the data: sixteen databases, their one time, and the journal of what has changed.
@@ -38,10 +42,18 @@ class Keyspace {
   // Later than every stamp that has been given.
   Nanos time() const;
   // Does a slice of what can wait: expiry, moving windows, building views. Returns whether more waits.
-  bool work();
-  // Whether a command on the key would run without a long wait for a window or view to catch up.
-  // Reads are right either way; this is for parking them.
-  bool ready(Key key);
+  bool work(Budget& budget);
+  // If this is false, every key of the database is up to date. It is cheap enough to ask before each command.
+  bool anything_due(int db) const;
+  // Works on what the key is behind with, and returns whether it is then up to date. With a budget that
+  // is spent, it only looks. A command gets the right answer either way, since reading a key finishes
+  // its work on the spot; this is for parking the command instead.
+  bool catch_up(Key key, Budget& budget);
+  // The name of the key that `key` is a part of: `game` for `game@week:-1`, if that names a period of
+  // `game`. Otherwise it is the name itself. Rights are checked under this name.
+  std::string_view owner_name(Key key) const;
+  // The stored keys whose changes can show in a reading of these names, through periods and views.
+  std::set<std::string_view> dependencies(int db, std::vector<std::string_view> names) const;
   std::unique_ptr<Watch> watch(Key key, std::function<void()> on_change = {});
 
   // Deleted boards are freed on another thread. This waits until their memory is back.

@@ -1,7 +1,7 @@
 // LB. commands that write to members: scores, metadata and hiding.
 
-#include "boards.h"
-#include "families.h"
+#include "commands/boards.h"
+#include "commands/families.h"
 #include "rankd/commands/engine.h"
 #include "rows.h"
 

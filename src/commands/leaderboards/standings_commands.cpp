@@ -1,7 +1,7 @@
 // LB. commands that read the standings.
 
-#include "boards.h"
-#include "families.h"
+#include "commands/boards.h"
+#include "commands/families.h"
 #include "rows.h"
 
 namespace rankd::commands {

@@ -1,7 +1,7 @@
 // Commands that set and show when a key expires.
 
-#include "boards.h"
-#include "families.h"
+#include "commands/boards.h"
+#include "commands/families.h"
 #include "rankd/keyspace/key_edits.h"
 
 namespace rankd::commands {

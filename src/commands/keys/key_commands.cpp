@@ -1,10 +1,10 @@
 // Commands on keys as wholes.
 
-#include "boards.h"
-#include "families.h"
+#include "commands/boards.h"
+#include "commands/families.h"
+#include "commands/scan.h"
 #include "rankd/base/glob.h"
 #include "rankd/keyspace/key_edits.h"
-#include "scan.h"
 
 namespace rankd::commands {
 namespace {

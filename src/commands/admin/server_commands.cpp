@@ -1,4 +1,4 @@
-#include "families.h"
+#include "commands/families.h"
 #include "rankd/commands/engine.h"
 #include "rankd/commands/info.h"
 #include "rankd/config/config.h"

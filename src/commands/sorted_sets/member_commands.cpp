@@ -2,9 +2,9 @@
 
 #include <unordered_set>
 
-#include "boards.h"
-#include "families.h"
-#include "scan.h"
+#include "commands/boards.h"
+#include "commands/families.h"
+#include "commands/scan.h"
 
 namespace rankd::commands {
 namespace {

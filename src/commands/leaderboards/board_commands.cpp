@@ -1,7 +1,7 @@
 // LB. commands that declare and describe boards.
 
-#include "boards.h"
-#include "families.h"
+#include "commands/boards.h"
+#include "commands/families.h"
 
 namespace rankd::commands {
 namespace {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "boards.h"
-#include "families.h"
+#include "commands/boards.h"
+#include "commands/families.h"
 
 namespace rankd::commands {
 namespace {

@@ -1,7 +1,7 @@
 // Sorted-set commands that take entries off an end.
 
-#include "boards.h"
-#include "families.h"
+#include "commands/boards.h"
+#include "commands/families.h"
 
 namespace rankd::commands {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "families.h"
+#include "commands/families.h"
 #include "rankd/commands/engine.h"
 #include "rankd/commands/info.h"
 #include "rankd/commands/replication.h"

@@ -1,5 +1,5 @@
 #include "client_name.h"
-#include "families.h"
+#include "commands/families.h"
 #include "rankd/commands/engine.h"
 #include "rankd/commands/info.h"
 #include "rankd/keyspace/keyspace.h"

@@ -1,9 +1,9 @@
 // COMMAND and its subcommands, which describe the table to clients.
 
-#include "families.h"
+#include "commands/families.h"
+#include "commands/syntax.h"
 #include "rankd/base/glob.h"
 #include "rankd/commands/engine.h"
-#include "syntax.h"
 
 namespace rankd::commands {
 namespace {
