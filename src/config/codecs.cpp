@@ -12,6 +12,9 @@
 namespace rankd::config {
 namespace {
 
+// Keys are matched against a list of globs one by one, so such a list must stay short.
+constexpr size_t kMostGlobs = 1024;
+
 Result<int64_t> within(int64_t value, int64_t low, int64_t high) {
   if (value < low || value > high) return fail("argument must be between {} and {} inclusive", low, high);
   return value;
@@ -80,7 +83,7 @@ Result<int64_t> read_size(std::string_view word, int64_t low, int64_t high) {
   return fail("argument must be a memory value");
 }
 
-Result<size_t> read_choice(std::string_view word, const Words& names) {
+Result<size_t> read_choice(std::string_view word, const Strings& names) {
   for (size_t i = 0; i < names.size(); ++i) {
     if (equals_ignoring_case(word, names[i])) return i;
   }
@@ -124,7 +127,7 @@ Status check_host(std::string_view text) {
 
 Codec host(std::string Settings::*field) { return one_word(field, read_host, as_it_is); }
 
-Codec one_of(std::string Settings::*field, const Words& names) {
+Codec one_of(std::string Settings::*field, const Strings& names) {
   const auto parse = [=](std::string_view word) -> Result<std::string> {
     RANKD_TRY(read_choice(word, names));
     return to_lower(word);
@@ -145,15 +148,15 @@ Codec permissions(uint32_t Settings::*field) {
 }
 
 Codec only(const std::string& value, std::string_view reason) {
-  return {[=](Settings&, const Words& words, std::string_view) -> Status {
+  return {[=](Settings&, const Strings& words, std::string_view) -> Status {
             if (equals_ignoring_case(fmt::to_string(fmt::join(words, " ")), value)) return {};
             return fail("argument must be {}: {}", quote(value), reason);
           },
-          [=](const Settings&) { return std::vector<Words>(1, Words(1, value)); }};
+          [=](const Settings&) { return std::vector<Strings>(1, Strings(1, value)); }};
 }
 
 Codec bind_addresses() {
-  return {[](Settings& settings, const Words& words, std::string_view) -> Status {
+  return {[](Settings& settings, const Strings& words, std::string_view) -> Status {
             if (words.empty()) return fail("expected one or more IP addresses");
             settings.bind.clear();
             for (const std::string& word : words) {
@@ -164,24 +167,24 @@ Codec bind_addresses() {
             return {};
           },
           [](const Settings& settings) {
-            Words words;
+            Strings words;
             for (const auto& [ip, optional] : settings.bind) words.push_back(optional ? "-" + ip : ip);
-            return std::vector<Words>(1, words);
+            return std::vector<Strings>(1, words);
           }};
 }
 
 Codec board_templates() {
-  return {[](Settings& settings, const Words& words, std::string_view origin) -> Status {
-            constexpr size_t kMost = 1024;  // a new key is matched against each
+  return {[](Settings& settings, const Strings& words, std::string_view origin) -> Status {
             if (words.size() < 2) return fail("expected a glob, then options as for LB.CREATE");
-            // A repeat could never match first. They arise when CONFIG REWRITE has saved a flag.
+            // A template appears twice once CONFIG REWRITE has saved a flag. The second could never match.
             if (std::ranges::count(settings.boards, words, &BoardTemplate::words) > 0) return {};
-            if (settings.boards.size() == kMost) return fail("there can be at most {} templates", kMost);
+            if (settings.boards.size() == kMostGlobs)
+              return fail("there can be at most {} templates", kMostGlobs);
             settings.boards.push_back({words, std::string(origin)});
             return {};
           },
           [](const Settings& settings) {
-            std::vector<Words> lines;
+            std::vector<Strings> lines;
             lines.reserve(settings.boards.size());
             for (const BoardTemplate& board : settings.boards) lines.push_back(board.words);
             return lines;
@@ -190,19 +193,19 @@ Codec board_templates() {
 }
 
 Codec frozen_time() {
-  // Leaves room for the stamps and events that lie ahead of the clock.
+  // A day is left over, because a write may carry a time that is somewhat ahead of the clock.
   constexpr Millis kLatest = to_millis(kHighest - kDay);
   Codec codec = one_word(
       &Settings::test_clock, [=](std::string_view word) { return read_integer(word, 0, kLatest); },
       [](std::optional<Millis> time) { return std::to_string(time.value_or(0)); });
   codec.write = [write = codec.write](const Settings& settings) {
-    return settings.test_clock ? write(settings) : std::vector<Words>();
+    return settings.test_clock ? write(settings) : std::vector<Strings>();
   };
   return codec;
 }
 
 Codec output_limits() {
-  return {[](Settings& settings, const Words& words, std::string_view) -> Status {
+  return {[](Settings& settings, const Strings& words, std::string_view) -> Status {
             if (words.empty() || words.size() % 4 != 0) {
               return fail("expected <class> <hard limit> <soft limit> <soft seconds>");
             }
@@ -213,7 +216,7 @@ Codec output_limits() {
           },
           [](const Settings& settings) {
             const auto line = [](const char* kind, size_t limit) {
-              return Words{kind, std::to_string(limit == kUnlimited ? 0 : limit), "0", "0"};
+              return Strings{kind, std::to_string(limit == kUnlimited ? 0 : limit), "0", "0"};
             };
             return std::vector{line("normal", settings.client_output_limit),
                                line("slave", settings.replica_output_limit),
@@ -222,21 +225,104 @@ Codec output_limits() {
 }
 
 Codec primary_address() {
-  return {[](Settings& settings, const Words& words, std::string_view) -> Status {
-            if (words.size() != 2 || words[0].empty()) return fail("expected a host and a port, or 'no one'");
-            if (equals_ignoring_case(words[0], "no") && equals_ignoring_case(words[1], "one")) {
-              settings.replicaof.reset();
-              return {};
-            }
-            RANKD_TRY(read_host(words[0]));
-            const Result<int64_t> port = read_integer(words[1], 1, 65535);
-            RANKD_TRY(port);
-            settings.replicaof = Primary{words[0], static_cast<uint16_t>(*port)};
+  return {
+      [](Settings& settings, const Strings& words, std::string_view) -> Status {
+        if (words.size() != 2 || words[0].empty()) return fail("expected a host and a port, or 'no one'");
+        if (equals_ignoring_case(words[0], "no") && equals_ignoring_case(words[1], "one")) {
+          settings.replicaof.reset();
+          return {};
+        }
+        RANKD_TRY(read_host(words[0]));
+        const Result<int64_t> port = read_integer(words[1], 1, 65535);
+        RANKD_TRY(port);
+        settings.replicaof = PrimaryAddress{words[0], static_cast<uint16_t>(*port)};
+        return {};
+      },
+      [](const Settings& settings) {
+        if (!settings.replicaof) return std::vector<Strings>();
+        return std::vector(1, Strings{settings.replicaof->host, std::to_string(settings.replicaof->port)});
+      }};
+}
+
+Codec user_rules() {
+  return {[](Settings& settings, const Strings& words, std::string_view origin) -> Status {
+            if (words.empty()) return fail("expected a name, then rules as for ACL SETUSER");
+            const auto has_the_name = [&](const UserRules& user) { return user.words[0] == words[0]; };
+            // A flag overrides the file, where CONFIG REWRITE may have saved that very flag.
+            if (origin.starts_with("--")) std::erase_if(settings.users, has_the_name);
+            const auto earlier = std::ranges::find_if(settings.users, has_the_name);
+            if (earlier != settings.users.end())
+              return fail("this user is already defined at {}", earlier->origin);
+            settings.users.push_back({words, std::string(origin)});
             return {};
           },
           [](const Settings& settings) {
-            if (!settings.replicaof) return std::vector<Words>();
-            return std::vector(1, Words{settings.replicaof->host, std::to_string(settings.replicaof->port)});
+            std::vector<Strings> lines;
+            lines.reserve(settings.users.size());
+            for (const UserRules& user : settings.users) lines.push_back(user.words);
+            return lines;
+          }};
+}
+
+Codec tls_protocols() {
+  static const Strings kNames = {"TLSv1.2", "TLSv1.3"};
+  return {[](Settings& settings, const Strings& words, std::string_view) -> Status {
+            settings.tls_protocols.clear();
+            // Redis's config files put the whole list in one pair of quotes.
+            const std::string list = fmt::to_string(fmt::join(words, " "));
+            for (const std::string_view name : split(list, ' ')) {
+              if (name.empty()) continue;
+              const Result<size_t> protocol = read_choice(name, kNames);
+              RANKD_TRY(protocol);
+              settings.tls_protocols.push_back(static_cast<TlsProtocol>(*protocol));
+            }
+            return {};
+          },
+          [](const Settings& settings) {
+            Strings names;
+            for (const TlsProtocol protocol : settings.tls_protocols) {
+              names.push_back(kNames[static_cast<size_t>(protocol)]);
+            }
+            return std::vector(names.empty() ? 0 : 1, names);
+          }};
+}
+
+Codec public_boards() {
+  return {[](Settings& settings, const Strings& words, std::string_view) -> Status {
+            const bool with_meta = words.size() == 2 && equals_ignoring_case(words[1], "meta");
+            if (words.size() != 1 && !with_meta) return fail("expected a glob, then 'meta' or nothing");
+            const PublicBoards boards{words[0], with_meta};
+            if (std::ranges::count(settings.http_public, boards) > 0) return {};
+            if (settings.http_public.size() == kMostGlobs)
+              return fail("there can be at most {} globs", kMostGlobs);
+            settings.http_public.push_back(boards);
+            return {};
+          },
+          [](const Settings& settings) {
+            std::vector<Strings> lines;
+            lines.reserve(settings.http_public.size());
+            for (const auto& [glob, with_meta] : settings.http_public) {
+              lines.push_back(with_meta ? Strings{glob, "meta"} : Strings{glob});
+            }
+            return lines;
+          },
+          [](Settings& settings) { settings.http_public.clear(); }};
+}
+
+Codec http_hosts() {
+  return {[](Settings& settings, const Strings& words, std::string_view) -> Status {
+            settings.http_hosts.clear();
+            for (const std::string& word : words) {
+              RANKD_TRY(read_host(word));
+              // An IPv6 address has at least two colons.
+              if (std::ranges::count(word, ':') == 1)
+                return fail("expected {} without its port", quote(word));
+              if (!word.empty()) settings.http_hosts.push_back(to_lower(word));
+            }
+            return {};
+          },
+          [](const Settings& settings) {
+            return std::vector(settings.http_hosts.empty() ? 0 : 1, settings.http_hosts);
           }};
 }
 

@@ -18,7 +18,7 @@ Error unknown_setting(std::string_view name) {
   return fail("unknown setting {}: a name and its value are separate words", quote(name.substr(0, mark + 1)));
 }
 
-Status read_words(Settings& settings, const Setting& setting, const Words& words, std::string_view origin) {
+Status read_words(Settings& settings, const Setting& setting, const Strings& words, std::string_view origin) {
   if (words.size() != 1 && !setting.is(kManyWords)) return fail("expected one value, not {}", words.size());
   return setting.codec.read(settings, words, origin);
 }
@@ -26,8 +26,8 @@ Status read_words(Settings& settings, const Setting& setting, const Words& words
 // For flags and CONFIG SET, where a value of several words may arrive as one.
 Status read_value(Settings& settings, const Setting& setting, std::string_view value,
                   std::string_view origin) {
-  if (!setting.is(kManyWords)) return read_words(settings, setting, Words(1, std::string(value)), origin);
-  const Result<Words> words = split_words(value);
+  if (!setting.is(kManyWords)) return read_words(settings, setting, Strings(1, std::string(value)), origin);
+  const Result<Strings> words = split_words(value);
   RANKD_TRY(words);
   return read_words(settings, setting, *words, origin);
 }
@@ -38,13 +38,13 @@ Status prefixed(std::string_view prefix, const Status& status) {
 }
 
 Status read_line(Settings& settings, std::string_view line, std::string_view origin) {
-  const Result<Words> words = words_of_line(line);
+  const Result<Strings> words = words_of_line(line);
   RANKD_TRY(words);
   if (words->empty()) return {};
   const Setting* setting = find_setting(words->front());
   if (setting == nullptr) return unknown_setting(words->front());
   return prefixed(setting->name,
-                  read_words(settings, *setting, Words(words->begin() + 1, words->end()), origin));
+                  read_words(settings, *setting, Strings(words->begin() + 1, words->end()), origin));
 }
 
 bool is_flag(std::string_view argument) { return argument.starts_with("--"); }
@@ -59,7 +59,7 @@ Status read_flag(Settings& settings, std::span<const std::string_view>& argument
   const Setting* setting = find_setting(origin.substr(2));
   if (setting == nullptr) return unknown_setting(origin);
 
-  Words values;
+  Strings values;
   if (equals != std::string_view::npos) values.emplace_back(flag.substr(equals + 1));
   for (arguments = arguments.subspan(1); !arguments.empty(); arguments = arguments.subspan(1)) {
     const bool is_password = values.empty() && setting->is(kSecret);
@@ -73,9 +73,9 @@ Status read_flag(Settings& settings, std::span<const std::string_view>& argument
 // The value as CONFIG GET shows it and CONFIG SET takes it.
 std::string value_of(const Settings& settings, const Setting& setting) {
   std::string value;
-  for (const Words& words : setting.codec.write(settings)) {
+  for (const Strings& words : setting.codec.write(settings)) {
     if (!value.empty()) value += setting.codec.clear ? '\n' : ' ';
-    value += words.size() == 1 ? words.front() : join_words(words);
+    value += words.size() == 1 && !setting.codec.clear ? words.front() : join_words(words);
   }
   return value;
 }
@@ -141,12 +141,13 @@ std::string help() {
 }
 
 std::vector<NamedValue> get(const Settings& settings, std::span<const std::string_view> globs) {
-  Words patterns;
+  Strings patterns;
   patterns.reserve(globs.size());
   for (const std::string_view glob : globs) patterns.push_back(to_lower(glob));
 
   std::vector<NamedValue> found;
   for (const Setting& setting : table()) {
+    if (setting.is(kUnlisted)) continue;
     for (const std::string_view name : {setting.name, setting.alias}) {
       const auto matches = [&](const std::string& pattern) { return glob_match(pattern, name); };
       if (!name.empty() && std::ranges::any_of(patterns, matches)) {

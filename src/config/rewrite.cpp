@@ -17,16 +17,16 @@ namespace {
 
 // Puts `values` where the setting's lines were, in order. Any more go behind the last of those, or at
 // the end of the file. Every line is known to parse.
-void restate(std::vector<std::string>& lines, const Setting& setting, const std::vector<Words>& values,
+void restate(std::vector<std::string>& lines, const Setting& setting, const std::vector<Strings>& values,
              std::string_view line_end) {
-  const auto line_of = [&](const Words& words) {
+  const auto line_of = [&](const Strings& words) {
     return fmt::format("{} {}{}", setting.name, join_words(words), line_end);
   };
   auto value = values.begin();
   std::vector<std::string> restated;
   std::optional<size_t> behind_last;
   for (std::string& line : lines) {
-    const Result<Words> words = words_of_line(line);
+    const Result<Strings> words = words_of_line(line);
     if (words->empty() || find_setting(words->front()) != &setting) {
       restated.push_back(std::move(line));
       continue;
@@ -54,7 +54,7 @@ Result<std::string> updated_text(std::string_view text, Settings wanted) {
   std::vector<std::string> lines(parts.begin(), parts.back().empty() ? parts.end() - 1 : parts.end());
   const std::string_view line_end = parts.front().ends_with('\r') ? "\r" : "";
   for (const Setting& setting : table()) {
-    const std::vector<Words> values = setting.codec.write(wanted);
+    const std::vector<Strings> values = setting.codec.write(wanted);
     if (values != setting.codec.write(stated)) restate(lines, setting, values, line_end);
   }
   for (const std::string& line : lines) updated += line + '\n';

@@ -30,19 +30,19 @@ std::string quoted_if_needed(const std::string& word) {
 
 }  // namespace
 
-Result<Words> split_words(std::string_view text) {
-  std::optional<Words> words = resp::split_words(text);
+Result<Strings> split_words(std::string_view text) {
+  std::optional<Strings> words = resp::split_words(text);
   if (!words) return fail("unbalanced quotes");
   return std::move(*words);
 }
 
-Result<Words> words_of_line(std::string_view line) {
+Result<Strings> words_of_line(std::string_view line) {
   const size_t first = line.find_first_not_of(" \t\r\v\f");
-  if (first == std::string_view::npos || line[first] == '#') return Words();
+  if (first == std::string_view::npos || line[first] == '#') return Strings();
   return split_words(line);
 }
 
-std::string join_words(const Words& words) {
+std::string join_words(const Strings& words) {
   std::string line;
   for (const std::string& word : words) line += (line.empty() ? "" : " ") + quoted_if_needed(word);
   return line;

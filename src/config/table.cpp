@@ -10,7 +10,7 @@ namespace {
 using S = Settings;
 
 constexpr int64_t kHighestPort = 65535;
-// As seconds, this still fits Nanos when added to the present.
+// This many seconds can be added to the present without overflowing Nanos.
 constexpr int64_t kHighestInt = std::numeric_limits<int32_t>::max();
 
 std::vector<Setting> network_settings() {
@@ -24,13 +24,53 @@ std::vector<Setting> network_settings() {
       {"timeout", "seconds before an idle client is closed; 0 for never",
        integer(&S::timeout, 0, kHighestInt)},
       {"tcp-keepalive", "seconds between TCP probes; 0 for none", integer(&S::tcp_keepalive, 0, 32767)},
-      {"requirepass", "the password; also RANKD_PASSWORD", any_text(&S::requirepass), kSecret},
-      {"protected-mode", "without a password, serve local clients only", yes_or_no(&S::protected_mode)},
       {"loglevel", "debug, verbose, notice, warning or nothing",
        enumeration(&S::loglevel, {"debug", "verbose", "notice", "warning", "nothing"})},
       {"slowlog-log-slower-than", "microseconds that make a command slow; -1 for never",
        integer(&S::slowlog_log_slower_than, -1, kHighest / 1000)},
       {"slowlog-max-len", "slow commands to remember", integer(&S::slowlog_max_len, 0, kHighest)},
+  };
+}
+
+std::vector<Setting> access_settings() {
+  return {
+      {"requirepass", "the default user's password; also RANKD_PASSWORD", any_text(&S::requirepass), kSecret},
+      {"protected-mode", "without a password, serve local clients only", yes_or_no(&S::protected_mode)},
+      {"user", "a name, then ACL SETUSER rules", user_rules(), kStartOnly | kManyWords | kSecret | kUnlisted},
+      {"aclfile", "a file of users, in place of user lines", path(&S::aclfile, true), kStartOnly},
+      {"acllog-max-len", "refusals that ACL LOG remembers", integer(&S::acllog_max_len, 0, kHighest)},
+  };
+}
+
+std::vector<Setting> tls_settings() {
+  return {
+      {"tls-port", "TLS port; 0 for none", integer(&S::tls_port, 0, kHighestPort), kStartOnly},
+      {"tls-cert-file", "the server's certificate chain, in PEM", path(&S::tls_cert_file, true)},
+      {"tls-key-file", "its private key, in PEM", path(&S::tls_key_file, true)},
+      {"tls-ca-cert-file", "a file of the authorities to trust", path(&S::tls_ca_cert_file, true)},
+      {"tls-ca-cert-dir", "a directory of the authorities to trust", path(&S::tls_ca_cert_dir, true)},
+      {"tls-auth-clients", "whether clients need a certificate: yes, no or optional",
+       enumeration(&S::tls_auth_clients, {"yes", "no", "optional"})},
+      {"tls-replication", "reach the primary over TLS", yes_or_no(&S::tls_replication)},
+      {"tls-protocols", "TLSv1.2 or TLSv1.3, to allow only that one", tls_protocols(), kManyWords},
+  };
+}
+
+std::vector<Setting> http_settings() {
+  return {
+      {"http-port", "port for the HTTP API and the console; 0 for none",
+       integer(&S::http_port, 0, kHighestPort), kStartOnly},
+      {"http-tls", "serve that port over TLS", yes_or_no(&S::http_tls), kStartOnly},
+      {"http-public", "a glob of boards that anybody may read, then optionally meta", public_boards(),
+       kManyWords},
+      {"http-hosts", "host names to answer to while there is no password", http_hosts(), kManyWords},
+      {"http-max-body-size", "largest body of a request", size(&S::http_max_body_size, kKiB, kHighestInt)},
+      {"http-max-header-size", "largest headers of a request",
+       size(&S::http_max_header_size, kKiB, kMiB)},
+      {"http-request-timeout", "seconds in which a request must arrive",
+       integer(&S::http_request_timeout, 1, kHighestInt)},
+      {"push-interval", "least milliseconds between messages about a top list",
+       integer(&S::push_interval, 1, kHighestInt)},
   };
 }
 
@@ -55,6 +95,7 @@ std::vector<Setting> data_settings() {
 std::vector<Setting> limit_settings() {
   return {
       {"maxmemory", "refuse to grow past this; 0 for no limit", size(&S::maxmemory, 0)},
+      {"huge-pages", "ask the kernel for huge pages for large boards", yes_or_no(&S::huge_pages), kStartOnly},
       {"maxclients", "connections at a time", integer(&S::maxclients, 1, kHighestInt)},
       {"max-key-size", "longest key", size(&S::max_key_size, 1, kMiB)},
       {"max-member-size", "longest member", size(&S::max_member_size, 1, kMiB)},
@@ -69,6 +110,9 @@ std::vector<Setting> limit_settings() {
        size(&S::max_argument_size_before_auth, kKiB, kHighestInt)},
       {"client-output-buffer-limit", "replies that may wait for one client, by class", output_limits(),
        kManyWords},
+      {"busy-reply-threshold", "milliseconds of a script before others get BUSY; 0 for never",
+       integer(&S::busy_reply_threshold, 0, kHighestInt), 0, "lua-time-limit"},
+      {"script-memory-limit", "memory that scripts may use", size(&S::script_memory_limit, kMiB, kUnlimited)},
   };
 }
 
@@ -76,6 +120,7 @@ std::vector<Setting> replication_settings() {
   return {
       {"replicaof", "host and port of the primary to follow", primary_address(), kStartOnly | kManyWords,
        "slaveof"},
+      {"masteruser", "the user as whom to sign in to the primary", any_text(&S::masteruser)},
       {"masterauth", "the primary's password", any_text(&S::masterauth), kSecret},
       {"replica-priority", "Sentinel promotes the lowest; 0 for never",
        integer(&S::replica_priority, 0, kHighestInt), 0, "slave-priority"},
@@ -109,6 +154,11 @@ std::vector<Setting> compatibility_settings() {
        "zset-max-ziplist-value"},
       {"set-max-intset-entries", kIgnored, integer(&S::set_max_intset_entries, 0, kHighest)},
       {"set-max-listpack-entries", kIgnored, integer(&S::set_max_listpack_entries, 0, kHighest)},
+      {"set-max-listpack-value", kIgnored, size(&S::set_max_listpack_value, 0)},
+      {"hash-max-listpack-entries", kIgnored, integer(&S::hash_max_listpack_entries, 0, kHighest), 0,
+       "hash-max-ziplist-entries"},
+      {"hash-max-listpack-value", kIgnored, size(&S::hash_max_listpack_value, 0), 0,
+       "hash-max-ziplist-value"},
   };
 }
 
@@ -117,8 +167,9 @@ std::vector<Setting> compatibility_settings() {
 std::span<const Setting> table() {
   static const std::vector<Setting> kTable = [] {
     std::vector<Setting> rows;
-    for (const auto& group : {network_settings(), data_settings(), limit_settings(), replication_settings(),
-                              compatibility_settings()}) {
+    for (const auto& group :
+         {network_settings(), access_settings(), tls_settings(), http_settings(), data_settings(),
+          limit_settings(), replication_settings(), compatibility_settings()}) {
       rows.insert(rows.end(), group.begin(), group.end());
     }
     return rows;

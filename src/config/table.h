@@ -11,22 +11,23 @@
 
 namespace rankd::config {
 
-using Words = std::vector<std::string>;
+using Strings = std::vector<std::string>;
 
 // How a setting's value passes between words and Settings.
 struct Codec {
   // `origin` says where the words came from. There is exactly one unless the setting is kManyWords.
-  std::function<Status(Settings&, const Words&, std::string_view origin)> read;
+  std::function<Status(Settings&, const Strings&, std::string_view origin)> read;
   // The words of each config line that it takes to state the value. An unset value takes none.
-  std::function<std::vector<Words>(const Settings&)> write;
+  std::function<std::vector<Strings>(const Settings&)> write;
   // Only for a setting whose lines add up: forgets those read so far.
   std::function<void(Settings&)> clear;
 };
 
 enum Trait : uint8_t {
   kStartOnly = 1,  // CONFIG SET refuses it
-  kManyWords = 2,
-  kSecret = 4,
+  kManyWords = 2,  // its value may be several words
+  kSecret = 4,     // its value is kept out of logs and errors
+  kUnlisted = 8,   // CONFIG GET leaves it out
 };
 
 struct Setting {

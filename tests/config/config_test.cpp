@@ -69,6 +69,27 @@ TEST(ConfigFile, BoardsAddUpAndKnowTheirLines) {
   EXPECT_EQ(settings.boards[1].origin, "a.conf:3");
 }
 
+TEST(ConfigFile, ReadsTlsAndHttp) {
+  const Settings settings = from_text(
+      "tls-protocols \"tlsv1.3 TLSv1.2\"\ntls-auth-clients optional\nhttp-public a:*\nhttp-public \"b c\" "
+      "META\n"
+      "http-public a:*\nhttp-hosts Scores.Example.org fd00::1\nlua-time-limit 7");
+  EXPECT_EQ(settings.tls_protocols, (std::vector{TlsProtocol::kTls13, TlsProtocol::kTls12}));
+  EXPECT_EQ(settings.tls_auth_clients, TlsAuthClients::kOptional);
+  EXPECT_EQ(settings.http_public, (std::vector<PublicBoards>{{"a:*", false}, {"b c", true}}));
+  EXPECT_EQ(settings.http_hosts, (Strings{"scores.example.org", "fd00::1"}));
+  EXPECT_EQ(settings.busy_reply_threshold, 7);
+}
+
+TEST(ConfigFile, AUserIsDefinedOnceAndNeverListed) {
+  EXPECT_EQ(file_error("user ann on\nuser ann off"),
+            "a.conf:2: user: this user is already defined at a.conf:1");
+  const Settings settings = from_text("user ann on >secret\nuser bob off");
+  ASSERT_EQ(settings.users.size(), 2);
+  EXPECT_EQ(settings.users[0].words, (Strings{"ann", "on", ">secret"}));
+  EXPECT_EQ(values(settings), values(Settings()));
+}
+
 TEST(ConfigFile, ErrorsNameTheLineAndTheCause) {
   EXPECT_EQ(file_error("port 1\nprot 2"), "a.conf:2: unknown setting 'prot'");
   EXPECT_EQ(file_error("port 65536"), "a.conf:1: port: argument must be between 0 and 65535 inclusive");
@@ -84,6 +105,10 @@ TEST(ConfigFile, ErrorsNameTheLineAndTheCause) {
                            "bind",
                            "bind example.org",
                            "board x",
+                           "user",
+                           "tls-protocols TLSv1.1",
+                           "http-public a b",
+                           "http-hosts a:80",
                            "dir \"\"",
                            "dir \"a\\x00\"",
                            "save 900 1",
@@ -158,7 +183,8 @@ TEST(ConfigSet, AppliesAllOrNothing) {
 }
 
 TEST(ConfigSet, TakesBackWhatGetGave) {
-  Settings settings = from_text("board \"a b\" CAP 1\nboard c CAP 2\ntest-clock 5\nrequirepass \"x y\"");
+  Settings settings =
+      from_text("board \"a b\" CAP 1\nboard c CAP 2\nhttp-public \"d e\"\ntest-clock 5\nrequirepass \"x y\"");
   const auto before = values(settings);
   for (const auto& [name, value] : before) {
     const std::string outcome = message(set(settings, Arguments{name, value}));
@@ -196,10 +222,20 @@ TEST_F(ConfigRewrite, ChangesOnlyWhatIsOutOfDate) {
   EXPECT_EQ(std::distance(fs::directory_iterator(directory_), {}), 1);
 }
 
+TEST_F(ConfigRewrite, SavesUsersAndAFlagOverridesThem) {
+  Settings settings = start("user ann on >secret\n# end\n");
+  settings.users = {{{"ann", "on", "~a b"}}, {{"bob", "off"}}};
+  ASSERT_EQ(message(rewrite(settings)), "OK");
+  EXPECT_EQ(contents(file_), "user ann on \"~a b\"\nuser bob off\n# end\n");
+  const Result<Settings> loaded = load(Arguments{file_, "--user", "bob on"}, "");
+  ASSERT_EQ(loaded->users.size(), 2);
+  EXPECT_EQ(loaded->users[1].words, (Strings{"bob", "on"}));
+}
+
 TEST_F(ConfigRewrite, KeepsWindowsText) {
   Settings settings = start("\xef\xbb\xbftimeout 1\r\n");
   settings.timeout = 2;
-  settings.replicaof = Primary{"db", 1};
+  settings.replicaof = PrimaryAddress{"db", 1};
   ASSERT_EQ(message(rewrite(settings)), "OK");
   EXPECT_EQ(contents(file_), "\xef\xbb\xbftimeout 2\r\nreplicaof db 1\r\n");
 }

@@ -17,6 +17,8 @@ inline constexpr size_t kUnlimited = size_t{1} << 62;
 
 enum class LogLevel : uint8_t { kDebug, kVerbose, kNotice, kWarning, kNothing };
 enum class AppendFsync : uint8_t { kAlways, kEverysec, kNo };
+enum class TlsAuthClients : uint8_t { kYes, kNo, kOptional };
+enum class TlsProtocol : uint8_t { kTls12, kTls13 };
 
 struct BindAddress {
   std::string ip;         // numeric, IPv4 or IPv6
@@ -29,10 +31,25 @@ struct BoardTemplate {
   std::string origin;              // for errors: "rankd.conf:12", "--board" or "CONFIG SET"
 };
 
-struct Primary {
+// One `user` setting. This layer does not know what the rules mean. They may hold passwords.
+struct UserRules {
+  std::vector<std::string> words;  // the name, then ACL SETUSER's rules
+  std::string origin;              // for errors: "rankd.conf:12" or "--user"
+};
+
+// One `http-public` setting: boards that anybody may read over HTTP.
+struct PublicBoards {
+  std::string glob;
+  bool with_meta = false;
+
+  bool operator==(const PublicBoards&) const = default;
+};
+
+struct PrimaryAddress {
   std::string host;
   uint16_t port = 0;
 };
+using Primary = PrimaryAddress;
 
 // Every setting, with its default. conf/rankd.conf explains them, and src/config/table.cpp names them.
 struct Settings {
@@ -48,11 +65,38 @@ struct Settings {
   // Access
   std::string requirepass;
   bool protected_mode = true;
+  std::vector<UserRules> users;  // Whoever calls config::rewrite() first sets these to the present users.
+  std::string aclfile;
+  size_t acllog_max_len = 128;
+
+  // TLS
+  uint16_t tls_port = 0;  // 0: off
+  std::string tls_cert_file;
+  std::string tls_key_file;
+  std::string tls_ca_cert_file;
+  std::string tls_ca_cert_dir;
+  TlsAuthClients tls_auth_clients = TlsAuthClients::kYes;
+  bool tls_replication = false;
+  std::vector<TlsProtocol> tls_protocols;  // empty: all of them
+
+  // HTTP and push
+  uint16_t http_port = 0;  // 0: off
+  bool http_tls = false;
+  std::vector<PublicBoards> http_public;
+  std::vector<std::string> http_hosts;  // in lower case, without a port or brackets
+  size_t http_max_body_size = 64 * kKiB;
+  size_t http_max_header_size = 16 * kKiB;
+  int64_t http_request_timeout = 10;  // seconds
+  Millis push_interval = 100;
+
+  // Scripts
+  Millis busy_reply_threshold = 5000;  // 0: never
+  size_t script_memory_limit = 256 * kMiB;
 
   // Boards
   std::string default_ties = "first";  // or "last" or "member"
   std::vector<BoardTemplate> boards;
-  std::optional<Millis> test_clock;  // fits Nanos when multiplied out
+  std::optional<Millis> test_clock;  // The table keeps this small enough to convert to Nanos.
 
   // Storage
   std::string dir = "./rankd-data";
@@ -63,6 +107,7 @@ struct Settings {
 
   // Limits
   size_t maxmemory = 0;  // 0: none
+  bool huge_pages = true;
   size_t maxclients = 10'000;
   size_t max_key_size = 64 * kKiB;
   size_t max_member_size = 64 * kKiB;
@@ -83,7 +128,8 @@ struct Settings {
   size_t slowlog_max_len = 128;
 
   // Replication
-  std::optional<Primary> replicaof;  // the REPLICAOF command assigns it, for CONFIG REWRITE to see
+  std::optional<PrimaryAddress> replicaof;  // REPLICAOF assigns this too, so that CONFIG REWRITE saves it.
+  std::string masteruser;
   std::string masterauth;
   int64_t replica_priority = 100;
   std::string replica_announce_ip;
@@ -98,8 +144,11 @@ struct Settings {
   size_t zset_max_listpack_value = 64;
   int64_t set_max_intset_entries = 512;
   int64_t set_max_listpack_entries = 128;
+  size_t set_max_listpack_value = 64;
+  int64_t hash_max_listpack_entries = 512;
+  size_t hash_max_listpack_value = 64;
 
-  // Not settings, but where they came from.
+  // These are not settings. They record where the settings came from.
   std::string config_file;                 // an absolute path, or empty
   std::string environment_password;        // RANKD_PASSWORD, which CONFIG REWRITE keeps out of the file
   std::optional<size_t> asked_maxclients;  // if the file limit lowered it; CONFIG REWRITE saves this
