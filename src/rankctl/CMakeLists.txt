@@ -4,10 +4,13 @@ pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
 # libcsv has neither a CMake package nor a pkg-config file.
 find_library(CSV_LIBRARY csv REQUIRED)
 
-rankd_layer(rankctl rankd_base Boost::json PkgConfig::hiredis ${CSV_LIBRARY})
+pkg_check_modules(lzf REQUIRED IMPORTED_TARGET liblzf)
+
+rankd_layer(rankctl rankd_ranking rankd_calendar rankd_resp Boost::json PkgConfig::hiredis PkgConfig::lzf ${CSV_LIBRARY})
+target_link_libraries(rankd_rankctl PRIVATE CLI11::CLI11)
+# CLI11 takes long to optimise, and runs once.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(rankctl main.cpp)
-target_link_libraries(rankctl PRIVATE rankd_rankctl CLI11::CLI11)
-# CLI11 takes long to optimise, and runs once.
-target_compile_options(rankctl PRIVATE -O0)
+target_link_libraries(rankctl PRIVATE rankd_rankctl)
 install(TARGETS rankctl)

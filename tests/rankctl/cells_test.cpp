@@ -2,9 +2,9 @@
 #include <random>
 
 #include "helpers.h"
-#include "rankd/rankctl/field.h"
-#include "rankd/rankctl/numbers.h"
-#include "rankd/rankctl/times.h"
+#include "rankd/rankctl/boards/field.h"
+#include "rankd/rankctl/boards/times.h"
+#include "rankd/rankctl/import/numbers.h"
 
 namespace rankd::rankctl {
 namespace {

@@ -1,4 +1,4 @@
-#include "rankd/rankctl/endpoint.h"
+#include "rankd/rankctl/client/endpoint.h"
 
 #include "helpers.h"
 

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "rankd/base/result.h"
-#include "rankd/rankctl/unicode.h"
+#include "rankd/rankctl/terminal/unicode.h"
 
 namespace rankd::rankctl {
 

@@ -1,8 +1,8 @@
 #include <random>
 
 #include "helpers.h"
-#include "rankd/rankctl/csv.h"
-#include "rankd/rankctl/formats.h"
+#include "rankd/rankctl/import/csv.h"
+#include "rankd/rankctl/import/formats.h"
 
 namespace rankd::rankctl {
 namespace {

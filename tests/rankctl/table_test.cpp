@@ -1,4 +1,4 @@
-#include "rankd/rankctl/table.h"
+#include "rankd/rankctl/terminal/table.h"
 
 #include "helpers.h"
 

@@ -1,0 +1,184 @@
+#include "rankd/rankctl/migrate/places.h"
+
+#include <algorithm>
+#include <boost/multiprecision/cpp_int.hpp>
+#include <cmath>
+#include <limits>
+
+#include "rankd/base/number.h"
+#include "rankd/base/text.h"
+#include "rankd/rankctl/terminal/unicode.h"
+
+namespace rankd::rankctl {
+
+using Big =
+    boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
+
+// A positive decimal, exactly: digits × 10^exponent.
+struct Decimal {
+  int64_t digits;
+  int exponent;
+};
+
+struct Place {
+  std::string name;
+  Decimal value;
+  Big steps;  // how many of the smallest place it is worth
+
+  bool is_time() const { return equals_ignoring_case(name, "time"); }
+};
+
+namespace {
+
+constexpr int kMaxExponent = 60;
+
+Big power_of_ten(int exponent) { return boost::multiprecision::pow(Big(10), exponent); }
+
+Big in_units(Decimal value, int unit_exponent) {
+  return value.digits * power_of_ten(value.exponent - unit_exponent);
+}
+
+std::optional<Decimal> parse_decimal(std::string_view text) {
+  for (int exponent = kMaxExponent; exponent >= -kMaxExponent; --exponent) {
+    const auto scaled = parse_scaled(text, -exponent);
+    if (scaled && scaled->fit == Scaled::kExact && scaled->floor > 0) return Decimal{scaled->floor, exponent};
+  }
+  return std::nullopt;
+}
+
+// `divisor` is positive.
+Big divide_down(const Big& value, const Big& divisor) {
+  return (value < 0 ? value - divisor + 1 : value) / divisor;
+}
+
+bool fits_int64(const Big& value) {
+  return value >= std::numeric_limits<int64_t>::min() && value <= std::numeric_limits<int64_t>::max();
+}
+
+// Largest first.
+Result<std::vector<Place>> parse_places(std::string_view text) {
+  std::vector<Place> places;
+  for (const std::string_view part : split(text, ',')) {
+    const auto sides = split(part, '=');
+    const auto value = sides.size() == 2 ? parse_decimal(trim(sides[1])) : std::nullopt;
+    const std::string_view name = trim(sides[0]);
+    if (!value || field_name(name) != name) {
+      return fail("--places: {} is not a field's name and a positive number, such as level=1e13",
+                  quote(part));
+    }
+    places.push_back({std::string(name), *value, in_units(*value, -kMaxExponent)});
+  }
+  std::sort(places.begin(), places.end(), [](const Place& a, const Place& b) { return a.steps > b.steps; });
+  const Big smallest = places.back().steps;
+  for (size_t i = 0; i < places.size(); ++i) {
+    if (i + 1 < places.size() && places[i].steps == places[i + 1].steps) {
+      return fail("--places: {} and {} have the same value", quote(places[i].name),
+                  quote(places[i + 1].name));
+    }
+    if (places[i].steps % smallest != 0) {
+      return fail("--places: {} is not a whole multiple of {}", quote(places[i].name),
+                  quote(places.back().name));
+    }
+    places[i].steps /= smallest;
+  }
+  return places;
+}
+
+}  // namespace
+
+struct Places::Scale {
+  std::vector<Place> places;
+  // The smallest place, as a fraction.
+  Big numerator;
+  Big denominator;
+  std::optional<Big> time_max;  // in nanoseconds
+  Big time_step;
+
+  struct Steps {
+    Big nearest;
+    bool whole;      // but for the rounding errors of the arithmetic that packed it
+    bool imprecise;  // see Parts
+  };
+
+  // How many of the smallest place a finite score holds.
+  Steps count_steps(double score) const {
+    // score = mantissa × 2^exponent, where the mantissa has 53 bits, so the next double is 2^exponent away.
+    constexpr int kBits = std::numeric_limits<double>::digits;
+    if (score == 0) return {0, true, false};
+    int exponent = 0;
+    const auto mantissa = static_cast<int64_t>(std::ldexp(std::frexp(score, &exponent), kBits));
+    exponent -= kBits;
+    const Big gap = denominator << std::max(exponent, 0);
+    const Big step = numerator << std::max(-exponent, 0);
+    const Big exact = mantissa * gap;
+    const Big nearest = divide_down(2 * exact + step, 2 * step);
+    const Big error = abs(exact - nearest * step);
+    return {nearest, error <= 4 * gap || error * 1'000'000 <= step, gap > step};
+  }
+};
+
+Result<Places> Places::parse(std::string_view text, std::string_view time_max, TimeUnit unit) {
+  auto places = parse_places(text);
+  RANKD_TRY(places);
+  Places result;
+  Fields all;
+  for (const Place& place : *places) {
+    all.push_back({.name = place.name, .places = 0});
+    if (!place.is_time()) result.fields_.push_back(all.back());
+  }
+  RANKD_TRY(check_fields(all));
+  if (result.fields_.empty()) return fail("--places needs a place besides time");
+  const bool timed = result.fields_.size() < all.size();
+  if (timed && time_max.empty()) return fail("a place named time holds N - t, so give N with --time-max");
+  if (!timed && !time_max.empty()) return fail("--time-max needs a place named time in --places");
+
+  const Decimal smallest = places->back().value;
+  const int unit_exponent = std::min(smallest.exponent, 0);
+  Scale scale{.places = std::move(*places),
+              .numerator = in_units(smallest, unit_exponent),
+              .denominator = power_of_ten(-unit_exponent),
+              .time_step = power_of_ten(static_cast<int>(unit))};
+  if (timed) {
+    const auto limit = parse_decimal(time_max);
+    if (!limit || limit->exponent < 0)
+      return fail("--time-max {} is not a positive whole number", quote(time_max));
+    scale.time_max = in_units(*limit, 0) * scale.time_step;
+  }
+  result.scale_ = std::make_shared<const Scale>(std::move(scale));
+  return result;
+}
+
+bool Places::has_time() const { return scale_->time_max.has_value(); }
+
+Result<Places::Parts> Places::unpack(double score) const {
+  if (!std::isfinite(score)) return fail("the score {} has no places", double_text(score));
+  auto [rest, whole, imprecise] = scale_->count_steps(score);
+  // A time is rounded, but a field is not.
+  if (!whole && !scale_->places.back().is_time()) {
+    return fail("the score {} has something below its last place, {}", double_text(score),
+                quote(scale_->places.back().name));
+  }
+  Parts parts{.imprecise = imprecise};
+  for (const Place& place : scale_->places) {
+    const Big value = divide_down(rest, place.steps);
+    rest -= value * place.steps;
+    if (!place.is_time()) {
+      if (!fits_int64(value)) return fail("the score {} overflows {}", double_text(score), quote(place.name));
+      parts.values.push_back(value.convert_to<int64_t>());
+      continue;
+    }
+    const Big time = *scale_->time_max - value * scale_->time_step;
+    if (fits_int64(time)) {
+      parts.time = time.convert_to<Nanos>();
+    } else if (imprecise) {
+      // The double has lost the time, and the user is warned; the fields are still worth having.
+      parts.time = time < 0 ? std::numeric_limits<Nanos>::min() : std::numeric_limits<Nanos>::max();
+    } else {
+      return fail("the score {} gives a time outside 1678 to 2262; check --time-max and --time-unit",
+                  double_text(score));
+    }
+  }
+  return parts;
+}
+
+}  // namespace rankd::rankctl

@@ -1,0 +1,1 @@
+rankd_test(migrate rankd_rankctl GTest::gmock)
