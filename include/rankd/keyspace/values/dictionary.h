@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "rankd/base/memory.h"
 #include "rankd/keyspace/values/text_block.h"
 #include "rankd/ranking/index.h"
 
@@ -48,6 +49,8 @@ class Dictionary {
   bool empty() const { return size() == 0; }
   // The memory that it takes beyond its own word.
   size_t bytes() const;
+  // Starts loading the first items into the cache.
+  void prefetch() const { prefetch_bytes(std::bit_cast<const void*>(word_), 2 * kCacheLine); }
 
   std::optional<std::string_view> find(std::string_view name) const;
   // The position must be less than the size.

@@ -11,6 +11,7 @@ class HashValue {
   size_t size() const { return items_.size(); }
   bool empty() const { return items_.empty(); }
   size_t bytes() const { return items_.bytes(); }
+  void prefetch() const { items_.prefetch(); }
   const Dictionary& items() const { return items_; }
 
   std::optional<std::string_view> find(std::string_view field) const { return items_.find(field); }

@@ -11,6 +11,7 @@ class SetValue {
   size_t size() const { return items_.size(); }
   bool empty() const { return items_.empty(); }
   size_t bytes() const { return items_.bytes(); }
+  void prefetch() const { items_.prefetch(); }
   const Dictionary& items() const { return items_; }
 
   bool contains(std::string_view member) const { return items_.find(member).has_value(); }

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include "rankd/base/memory.h"
 #include "rankd/keyspace/values/text_block.h"
 
 namespace rankd::keyspace {
@@ -30,6 +31,8 @@ class StringValue {
   size_t size() const { return text().size(); }
   // The memory that it takes beyond its own word.
   size_t bytes() const { return is_inline() ? 0 : TextBlock::bytes(std::bit_cast<TextBlock*>(word_)); }
+  // Starts loading the text into the cache.
+  void prefetch() const { prefetch_bytes(std::bit_cast<const void*>(is_inline() ? 0 : word_)); }
 
   // The text must not point into this value, nor take it past kMaxSize.
   void assign(std::string_view text) { replace_from(0, text); }
