@@ -1,12 +1,14 @@
-find_package(Boost 1.81 REQUIRED COMPONENTS json)
+find_package(Boost 1.81 REQUIRED COMPONENTS json url)
+find_package(OpenSSL 3 REQUIRED)
 find_package(CLI11 REQUIRED)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
+pkg_check_modules(lzf REQUIRED IMPORTED_TARGET liblzf)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 # libcsv has neither a CMake package nor a pkg-config file.
 find_library(CSV_LIBRARY csv REQUIRED)
 
-pkg_check_modules(lzf REQUIRED IMPORTED_TARGET liblzf)
-
-rankd_layer(rankctl rankd_ranking rankd_calendar rankd_resp Boost::json PkgConfig::hiredis PkgConfig::lzf ${CSV_LIBRARY})
+rankd_layer(rankctl rankd_ranking rankd_calendar rankd_resp Boost::json Boost::url OpenSSL::SSL
+            PkgConfig::utf8proc PkgConfig::hiredis PkgConfig::lzf ${CSV_LIBRARY})
 target_link_libraries(rankd_rankctl PRIVATE CLI11::CLI11)
 # CLI11 takes long to optimise, and runs once.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)

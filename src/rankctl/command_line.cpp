@@ -21,10 +21,22 @@ void parse_or_throw(const std::string& name, const OptionList::Parser& parser, c
     throw CLI::ValidationError(name, parsed.error().message);
 }
 
+// Options are stored in the order of their declaration, so --user and the TLS options add to this.
+Status take_url(const std::string& url, Endpoint& endpoint) {
+  auto named = parse_url(url, "it");
+  RANKD_TRY(named);
+  if (named->password.empty()) named->password = endpoint.password;
+  endpoint = *named;
+  return {};
+}
+
 void add_endpoint_options(OptionList options, Endpoint& endpoint) {
   options.text("--host", "HOST", endpoint.host, "rankd's host (default 127.0.0.1)");
   options.integer("--port", endpoint.port, 1, 65535, "rankd's port");
   options.integer("--db", endpoint.db, 0, std::numeric_limits<int>::max(), "The database");
+  const auto store_url = [&endpoint](const std::string& url) { return take_url(url, endpoint); };
+  options.parsed("--url", "URL", store_url, "All three as redis://host:port[/db], or rediss:// for TLS");
+  for (const char* const part : {"--host", "--port", "--db"}) options.excludes("--url", part);
   options.text("--user", "NAME", endpoint.user, "The user to log in as");
   options.flag("--tls", endpoint.tls, "Connect to rankd with TLS");
   options.text("--cacert", "FILE", endpoint.tls_files.authorities,

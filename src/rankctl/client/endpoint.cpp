@@ -1,6 +1,8 @@
 #include "rankd/rankctl/client/endpoint.h"
 
-#include <charconv>
+#include <boost/url/decode_view.hpp>
+#include <boost/url/parse.hpp>
+#include <boost/url/pct_string_view.hpp>
 #include <limits>
 
 #include "rankd/base/number.h"
@@ -9,28 +11,37 @@
 namespace rankd::rankctl {
 namespace {
 
-// A percent sign that two hex digits do not follow stands for itself.
+// People paste passwords as they are, so a percent sign that begins no escape stands for itself.
 std::string percent_decoded(std::string_view text) {
   std::string decoded;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char* const digits = text.data() + i + 1;
-    unsigned char byte = 0;
-    const bool escaped = text[i] == '%' && i + 2 < text.size() &&
-                         std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    decoded += escaped ? static_cast<char>(byte) : text[i];
-    if (escaped) i += 2;
+  while (!text.empty()) {
+    const auto escape = boost::urls::make_pct_string_view(text.substr(0, 3));
+    const bool escaped = text[0] == '%' && escape.has_value();
+    decoded += escaped ? (**escape).front() : text[0];
+    text.remove_prefix(escaped ? 3 : 1);
   }
   return decoded;
 }
 
-std::optional<int> parse_within(std::string_view text, int lowest, int highest) {
-  const auto number = parse_integer(text);
-  if (!number || *number < lowest || *number > highest) return std::nullopt;
-  return static_cast<int>(*number);
+// Removes the login from what follows the scheme. It ends at the last @, whatever it holds.
+void take_login(std::string& rest, Endpoint& endpoint) {
+  const size_t at = rest.rfind('@');
+  if (at == std::string::npos) return;
+  const std::string_view login(rest.data(), at);
+  const size_t colon = login.find(':');
+  if (colon != std::string_view::npos) endpoint.user = percent_decoded(login.substr(0, colon));
+  endpoint.password = percent_decoded(colon == std::string_view::npos ? login : login.substr(colon + 1));
+  rest.erase(0, at + 1);
 }
 
-Error bad_url(std::string_view cause) {
-  return fail("--from {}; its form is redis://[user:password@]host:port[/db]", cause);
+// Removes and returns the `%eth0` of `[fe80::1%eth0]`, which Boost 1.81 does not read.
+std::string take_ipv6_zone(std::string& rest) {
+  const size_t start = rest.find('%');
+  const size_t end = rest.find(']');
+  if (end == std::string::npos || start > end) return "";
+  std::string zone = rest.substr(start, end - start);
+  rest.erase(start, zone.size());
+  return zone;
 }
 
 }  // namespace
@@ -40,39 +51,31 @@ std::string Endpoint::address() const {
                                              : fmt::format("[{}]:{}", host, port);
 }
 
-Result<Endpoint> parse_url(std::string_view url) {
-  constexpr size_t kNone = std::string_view::npos;
+Result<Endpoint> parse_url(std::string_view url, std::string_view option) {
+  const auto bad_url = [option](std::string_view cause) {
+    return fail("{} {}; its form is redis[s]://[user:password@]host:port[/db]", option, cause);
+  };
   const size_t scheme_end = url.find("://");
-  const std::string scheme = scheme_end == kNone ? "" : to_lower(url.substr(0, scheme_end));
-  if (scheme == "rediss" || scheme == "valkeys") return fail("--from cannot use TLS; go through a tunnel");
-  if (scheme != "redis" && scheme != "valkey") return bad_url("does not begin with redis://");
-  url.remove_prefix(scheme_end + 3);
+  const std::string scheme = scheme_end == std::string_view::npos ? "" : to_lower(url.substr(0, scheme_end));
+  Endpoint endpoint{.tls = scheme == "rediss" || scheme == "valkeys"};
+  if (!endpoint.tls && scheme != "redis" && scheme != "valkey")
+    return bad_url("does not begin with redis://");
 
-  Endpoint endpoint;
-  if (const size_t at = url.rfind('@'); at != kNone) {
-    const std::string_view login = url.substr(0, at);
-    const size_t colon = login.find(':');
-    if (colon != kNone) endpoint.user = percent_decoded(login.substr(0, colon));
-    endpoint.password = percent_decoded(colon == kNone ? login : login.substr(colon + 1));
-    url.remove_prefix(at + 1);
+  std::string rest(url.substr(scheme_end + 3));
+  take_login(rest, endpoint);
+  const std::string zone = take_ipv6_zone(rest);
+  rest.insert(0, "//");
+  const auto parts = boost::urls::parse_relative_ref(rest);
+  if (!parts || parts->host_address().empty()) return bad_url("has no valid host and port");
+  if (parts->has_query() || parts->has_fragment()) return bad_url("has something after the database");
+  endpoint.host = parts->host_address() + zone;
+  if (parts->has_port()) endpoint.port = parts->port_number();
+  if (endpoint.port == 0) return bad_url("has a port that is not from 1 to 65535");
+  const std::string path = parts->path();
+  if (path.size() > 1) endpoint.db = parse_integer(path.substr(1)).value_or(-1);
+  if (endpoint.db < 0 || endpoint.db > std::numeric_limits<int>::max()) {
+    return bad_url("has a database that is not a number");
   }
-  if (const size_t slash = url.find('/'); slash != kNone) {
-    const std::string_view path = url.substr(slash + 1);
-    const auto db = path.empty() ? 0 : parse_within(path, 0, std::numeric_limits<int>::max());
-    if (!db) return bad_url("has a database that is not a number");
-    endpoint.db = *db;
-    url = url.substr(0, slash);
-  }
-  if (const size_t colon = url.rfind(':'); colon != kNone && !url.ends_with(']')) {
-    const auto port = parse_within(url.substr(colon + 1), 1, 65535);
-    if (!port) return bad_url("has a port that is not from 1 to 65535");
-    endpoint.port = *port;
-    url = url.substr(0, colon);
-  }
-  const bool bracketed = url.starts_with('[') && url.ends_with(']');
-  if (bracketed) url = url.substr(1, url.size() - 2);
-  if (url.empty() || (!bracketed && url.find(':') != kNone)) return bad_url("has no valid host");
-  endpoint.host = url;
   return endpoint;
 }
 

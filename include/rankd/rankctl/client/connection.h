@@ -4,14 +4,17 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "rankd/base/clock.h"
 #include "rankd/base/result.h"
 #include "rankd/rankctl/client/endpoint.h"
+#include "rankd/rankctl/client/stream.h"
 
-struct redisContext;
+struct redisReader;
 struct redisReply;
 
 namespace rankd::rankctl {
@@ -24,6 +27,7 @@ class Reply {
 
   bool is_nil() const;
   bool is_error() const;
+  bool is_integer() const;
   std::string_view text() const;
   int64_t integer() const;
   size_t size() const;
@@ -33,43 +37,48 @@ class Reply {
   std::shared_ptr<const redisReply> reply_;
 };
 
+// A command's name and its arguments.
 using Request = std::vector<std::string_view>;
 
-// A blocking connection that pipelines. Once it has failed, it sends nothing more and `drain` and
-// `call` report that failure.
+// A blocking connection that pipelines. Once it has failed, it sends nothing more, and every method
+// that returns a Status or a Result reports that failure.
 class Connection {
  public:
-  // Gets error replies too, and must not use the connection.
+  // A handler gets error replies too. It must not use the connection.
   using Handler = std::function<void(const Reply&)>;
 
   // Connects, logs in and selects the database.
   static Result<Connection> open(const Endpoint& endpoint);
 
-  // Queues a command. Only so many are in flight, so this may run the handlers of earlier ones.
-  void send(const Request& command, Handler handler = {});
+  // Queues a request. Only so many are in flight, so this may run the handlers of earlier ones.
+  void send(const Request& request, Handler handler = {});
   // Waits for every reply. No handler runs after it returns.
   Status drain();
-  // Sends a command and waits for its reply; an error reply is an Error.
-  Result<Reply> call(const Request& command);
+  // Sends a request and waits for its reply. An error reply becomes an Error.
+  Result<Reply> call(const Request& request);
+
+  // These bypass RESP, as a replica's link needs to. The connection must have been drained.
+  Status write_raw(std::string_view bytes);
+  // Returns 0 if nothing came within `wait`, or if a signal ended the wait.
+  Result<size_t> read_raw(std::span<char> room, Millis wait);
 
   bool failed() const { return failure_.has_value(); }
   const Endpoint& endpoint() const { return endpoint_; }
 
  private:
-  using Context = std::unique_ptr<redisContext, void (*)(redisContext*)>;
-
-  Connection(Context context, Endpoint endpoint);
+  Connection(Stream stream, Endpoint endpoint);
   Status log_in();
-  void exchange(size_t leave_in_flight);
-  void note_failure();
+  Status exchange(size_t leave_in_flight);
+  Result<Reply> read_reply();
+  Error note_failure(std::string_view cause);
 
-  Context context_;
+  Stream stream_;
   Endpoint endpoint_;
+  std::unique_ptr<redisReader, void (*)(redisReader*)> reader_;
   std::deque<Handler> in_flight_;
-  size_t unsent_commands_ = 0;
-  size_t unsent_bytes_ = 0;
-  std::vector<const char*> starts_;
-  std::vector<size_t> lengths_;
+  std::string unsent_;
+  size_t unsent_requests_ = 0;
+  bool has_answered_ = false;
   std::optional<Error> failure_;
 };
 

@@ -29,8 +29,9 @@ struct Endpoint {
   std::string address() const;
 };
 
-// From `redis://[[user]:password@]host[:port][/db]`. Its errors repeat no part of the URL.
-Result<Endpoint> parse_url(std::string_view url);
+// Reads `redis://[[user]:password@]host[:port][/db]`, or `rediss://` for TLS. Its errors name `option`,
+// and repeat no part of the URL.
+Result<Endpoint> parse_url(std::string_view url, std::string_view option = "--from");
 
 // `text` without the user and password of any URL in it.
 std::string hide_credentials(std::string_view text);
