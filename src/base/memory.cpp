@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -51,12 +52,18 @@ size_t used_memory() { return allocated_bytes.load(std::memory_order_relaxed); }
 
 size_t allocation_size(void* pointer) { return malloc_usable_size(pointer); }
 
-void use_huge_pages() {
-  mallopt(M_MXFAST, 0);  // or a million small frees are merged all at once, by whoever allocates next
+void use_huge_pages(bool wanted) {
+  // Fast bins put off merging freed blocks, so whoever allocates after a million frees would pay for them
+  // all.
+  mallopt(M_MXFAST, 0);
   mallopt(M_TOP_PAD, kHeapStep);
   mallopt(M_TRIM_THRESHOLD, 2 * kHeapStep);
   mallopt(M_MMAP_THRESHOLD, 4 * kHugePage);
-  advised_end = static_cast<char*>(sbrk(0));
+  if (wanted) {
+    advised_end = static_cast<char*>(sbrk(0));
+  } else {
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+  }
 }
 
 void release_free_pages() { malloc_trim(0); }

@@ -1,14 +1,6 @@
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
-#include <filesystem>
-
 #include "rankd/base/text.h"
 #include "rankd/config/config.h"
+#include "rankd/config/files.h"
 #include "syntax.h"
 #include "table.h"
 
@@ -16,7 +8,7 @@ namespace rankd::config {
 namespace {
 
 // Puts `values` where the setting's lines were, in order. Any more go behind the last of those, or at
-// the end of the file. Every line is known to parse.
+// the end of the file. The caller has checked that every line parses.
 void restate(std::vector<std::string>& lines, const Setting& setting, const std::vector<Strings>& values,
              std::string_view line_end) {
   const auto line_of = [&](const Strings& words) {
@@ -59,37 +51,6 @@ Result<std::string> updated_text(std::string_view text, Settings wanted) {
   }
   for (const std::string& line : lines) updated += line + '\n';
   return updated;
-}
-
-// Closes `file`. On failure, errno says why.
-bool write_and_close(int file, std::string_view text, mode_t mode) {
-  while (!text.empty()) {
-    const ssize_t count = ::write(file, text.data(), text.size());
-    if (count < 0 && errno != EINTR) break;
-    if (count > 0) text.remove_prefix(count);
-  }
-  const bool written = text.empty() && ::fchmod(file, mode) == 0 && ::fsync(file) == 0;
-  return ::close(file) == 0 && written;
-}
-
-Status replace_file(const std::string& file, std::string_view text) {
-  const auto failure = [&] { return fail("cannot replace {}: {}", quote(file), std::strerror(errno)); };
-  struct stat before {};
-  if (::stat(file.c_str(), &before) != 0) return failure();
-  std::string aside = file + ".XXXXXX";
-  const int descriptor = ::mkostemp(aside.data(), O_CLOEXEC);
-  if (descriptor < 0) return failure();
-  if (!write_and_close(descriptor, text, before.st_mode & 0777) ||
-      ::rename(aside.c_str(), file.c_str()) != 0) {
-    Error error = failure();
-    ::unlink(aside.c_str());
-    return error;
-  }
-  const int directory = ::open(std::filesystem::path(file).parent_path().c_str(), O_RDONLY | O_CLOEXEC);
-  if (directory < 0) return failure();
-  const bool synced = ::fsync(directory) == 0;
-  ::close(directory);
-  return synced ? Status() : failure();
 }
 
 Status update_file(const Settings& settings) {

@@ -1,10 +1,6 @@
 #include "syntax.h"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
-#include <memory>
 
 #include "rankd/base/text.h"
 #include "rankd/resp/parser.h"
@@ -46,24 +42,6 @@ std::string join_words(const Strings& words) {
   std::string line;
   for (const std::string& word : words) line += (line.empty() ? "" : " ") + quoted_if_needed(word);
   return line;
-}
-
-Result<std::string> read_file(const std::string& path) {
-  constexpr size_t kLargest = 16 * kMiB;
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "re"), close);
-  std::string text;
-  char block[4096];
-  while (file && text.size() <= kLargest) {
-    const size_t count = std::fread(block, 1, sizeof block, file.get());
-    text.append(block, count);
-    if (count < sizeof block) break;
-  }
-  if (!file || std::ferror(file.get()) != 0) {
-    return fail("cannot read the config file {}: {}", quote(path), std::strerror(errno));
-  }
-  if (text.size() > kLargest) return fail("the config file {} is larger than 16 MiB", quote(path));
-  return text;
 }
 
 }  // namespace rankd::config

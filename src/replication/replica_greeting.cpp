@@ -17,14 +17,16 @@ Error not_rankd(std::string_view answer) {
 
 }  // namespace
 
-void Replica::connected(std::string_view password, std::string_view host, uint16_t port) {
+void Replica::connected(std::string_view password, std::string_view host, uint16_t port,
+                        std::string_view user) {
   RANKD_CHECK(state_ == State::kConnecting);
   state_ = State::kGreeting;
   heard_ = now_;
   line_.clear();
   auth_refusal_.clear();
   awaits_auth_ = !password.empty();
-  if (awaits_auth_) output_ = encode_command({"AUTH", password});
+  if (awaits_auth_)
+    output_ = user.empty() ? encode_command({"AUTH", password}) : encode_command({"AUTH", user, password});
   const Greeting greeting{
       .position = store_.lineage().position(), .time = data_.time(), .port = port, .host = std::string(host)};
   output_ += greeting.encode();
@@ -77,6 +79,13 @@ Error Replica::explain_refusal(std::string_view refusal) const {
   if (refusal.starts_with("NOAUTH")) {
     return fail("the primary {}", auth_refusal_.empty() ? "needs a password; set masterauth"
                                                         : "refused the password in masterauth");
+  }
+  if (refusal.starts_with("NOPERM")) {
+    return fail(
+        "the primary {}",
+        auth_refusal_.empty()
+            ? "does not let this user follow it; allow it REPL.FOLLOW and REPL.ACK, and name it in masteruser"
+            : "refused the password in masterauth");
   }
   std::string text(refusal);
   std::replace_if(

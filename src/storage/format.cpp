@@ -42,6 +42,11 @@ Status check_signature(std::string_view bytes, std::string_view magic) {
 Error unreadable(std::string_view path, uint64_t offset, const Error& cause) {
   if (cause.code == kNewerFormat)
     return {fmt::format("cannot read {}: {}", path, cause.message), kNewerFormat};
+  if (cause.code == kCannotApply) {
+    return {fmt::format("the record at offset {} of {} is intact, but cannot be applied: {}", offset, path,
+                        cause.message),
+            kCannotApply};
+  }
   return {fmt::format("{} is damaged at offset {}: {}", path, offset, cause.message), kDamaged};
 }
 
@@ -49,6 +54,11 @@ std::string log_head(const Position& position) {
   std::string head = signature(kLogMagic);
   append_record(head, {RecordType::kBegin, position.sequence, bytes_of(position.history)});
   return head;
+}
+
+bool is_log_head(std::string_view head, const Position& position) {
+  return check_signature(head, kLogMagic).ok() &&
+         head.substr(kSignatureSize) == log_head(position).substr(kSignatureSize);
 }
 
 std::string log_name(uint64_t number) { return fmt::format("{}{:06}.log", kNamePrefix, number); }

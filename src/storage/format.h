@@ -38,15 +38,19 @@ inline constexpr std::string_view kManifestMagic = "RANKDMAN";
 inline constexpr size_t kSignatureSize = 12;
 
 std::string signature(std::string_view magic);
+// Accepts the signature of any version that this release reads.
 Status check_signature(std::string_view bytes, std::string_view magic);
-// Says where a reader met `cause`, with the code kNewerFormat or kDamaged.
+// Says where a reader met `cause`. The code is kDamaged, unless that of `cause` says that the file is sound.
 Error unreadable(std::string_view path, uint64_t offset, const Error& cause);
 
 // A log's signature and its kBegin record, which holds the position that its records follow.
 inline constexpr size_t kLogHeadSize = kSignatureSize + kRecordHeaderSize + kHistoryIdSize;
 std::string log_head(const Position& position);
+// Whether `head` is that of a log, of any version that this release reads, which follows `position`.
+bool is_log_head(std::string_view head, const Position& position);
 
 inline constexpr const char* kManifestName = "rankd.manifest";
+inline constexpr const char* kLockName = "rankd.lock";
 inline constexpr std::string_view kTemporarySuffix = ".tmp";
 
 std::string log_name(uint64_t number);

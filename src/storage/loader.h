@@ -5,19 +5,19 @@
 
 namespace rankd::storage {
 
-// Replays a directory's files in the order it is told to, and keeps the account of it.
+// Replays the files of a directory in the order it is told to, and records in a Recovery what it found.
 class Loader {
  public:
   Loader(FileSystem& files, const Listing& listing, const Sink& replay)
       : files_(files), listing_(listing), replay_(replay) {}
 
-  // 0 is the empty snapshot.
+  // The number 0 stands for no snapshot, which leaves the data empty.
   Status load_snapshot(uint64_t number);
   // Follows the logs from `first` on, as far as they go. Those through `last` must exist, and those
   // before it must be whole. Loads none if `first` is 0.
   Status load_logs(uint64_t first, uint64_t last);
 
-  // Call last. Sorts out the snapshots that were not loaded.
+  // Decides which of the snapshots that were not loaded are leftovers, and warns of the others. Call it last.
   void review_snapshots();
 
   Recovery& recovery() { return recovery_; }
@@ -27,7 +27,7 @@ class Loader {
   bool is_leftover(uint64_t snapshot);
   Status load_log(uint64_t number);
   Status load_records(uint64_t number, const File& file);
-  Status accept(const Record& record);
+  Status apply(std::string_view unit) const;
   void stop(bool torn, uint64_t log, uint64_t offset, const Error& cause);
 
   FileSystem& files_;

@@ -14,6 +14,7 @@
 #include <system_error>
 #include <thread>
 
+#include "format.h"
 #include "rankd/storage/file_system.h"
 
 namespace rankd::storage {
@@ -103,27 +104,45 @@ class PosixFile final : public File {
   std::string path_;
 };
 
-// Works by path, not by its descriptor, which a forked child closes to let go of the lock.
+// Takes the lock on an open file or directory, which lasts until it is closed.
+Status lock_exclusively(int descriptor, const std::filesystem::path& directory) {
+  // A server that was killed a moment ago may not have let go yet.
+  constexpr int kAttempts = 25;
+  for (int attempt = 1; ::flock(descriptor, LOCK_EX | LOCK_NB) < 0; ++attempt) {
+    if (errno != EWOULDBLOCK) return system_failure("lock", directory.native());
+    if (attempt == kAttempts) {
+      return fail("the data directory {} is locked: it is in use by another rankd", directory.native());
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  return {};
+}
+
+// Files are reached by path and not through the directory's descriptor, because a forked child closes
+// that descriptor so as not to keep the directory locked.
 class PosixFileSystem final : public FileSystem {
  public:
   PosixFileSystem(int descriptor, std::filesystem::path path)
       : descriptor_(descriptor), path_(std::move(path)) {}
   PosixFileSystem(const PosixFileSystem&) = delete;
   PosixFileSystem& operator=(const PosixFileSystem&) = delete;
-  ~PosixFileSystem() override { ::close(descriptor_); }
+  ~PosixFileSystem() override {
+    if (lock_file_ >= 0) ::close(lock_file_);
+    ::close(descriptor_);
+  }
 
-  // The lock is on the directory itself: there is no lock file to write, delete or go stale.
-  Status lock() {
-    // A server that was killed a moment ago may not have let go yet.
-    constexpr int kAttempts = 25;
-    for (int attempt = 1; ::flock(descriptor_, LOCK_EX | LOCK_NB) < 0; ++attempt) {
-      if (errno != EWOULDBLOCK) return system_failure("lock", path_.native());
-      if (attempt == kAttempts) {
-        return fail("the data directory {} is locked: it is in use by another rankd", path_.native());
-      }
-      std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    }
-    return {};
+  // Takes two locks. The one on the directory is all that rankd 0.1 looks for, but NFS keeps such a lock
+  // on the host that took it. Other hosts see only a lock on a file that is open for writing.
+  Status lock(IfMissing if_missing) {
+    RANKD_TRY(lock_exclusively(descriptor_, path_));
+    const std::string path = path_of(kLockName);
+    const int flags = O_RDWR | O_CLOEXEC | (if_missing == IfMissing::kCreate ? O_CREAT : 0);
+    lock_file_ = uninterrupted([&] { return ::open(path.c_str(), flags, 0640); });
+    if (lock_file_ >= 0) return lock_exclusively(lock_file_, path_);
+    // A directory that is full or read-only must still open, so that its data can be read.
+    const bool excusable =
+        errno == ENOENT || errno == EROFS || errno == EACCES || errno == ENOSPC || errno == EDQUOT;
+    return excusable ? Status() : system_failure("open", path);
   }
 
   Result<std::unique_ptr<File>> open(const std::string& name, Mode mode) override {
@@ -183,6 +202,7 @@ class PosixFileSystem final : public FileSystem {
 
  private:
   int descriptor_;
+  int lock_file_ = -1;
   std::filesystem::path path_;
 };
 
@@ -198,7 +218,7 @@ Status make_directory(const std::filesystem::path& path) {
   if (error) return system_failure("create the data directory", path.native(), error.value());
   if (!made) return {};
   const auto parent = open_directory(path / "..");
-  return parent.ok() ? (*parent)->sync() : Status();  // a parent need not be readable
+  return parent.ok() ? (*parent)->sync() : Status();  // The parent need not be readable.
 }
 
 }  // namespace
@@ -207,7 +227,7 @@ Result<std::unique_ptr<FileSystem>> lock_directory(const std::string& path, IfMi
   if (if_missing == IfMissing::kCreate) RANKD_TRY(make_directory(path));
   auto directory = open_directory(path);
   RANKD_TRY(directory);
-  RANKD_TRY((*directory)->lock());
+  RANKD_TRY((*directory)->lock(if_missing));
   return std::unique_ptr<FileSystem>(std::move(*directory));
 }
 

@@ -33,7 +33,7 @@ Result<bool> is_torn(const File& file, uint64_t offset, std::string_view bytes, 
   return !was_a_header && remains->last_sequence == 0;
 }
 
-// Empty if the file cannot be read.
+// Returns the first `count` bytes of a file, or none if it cannot be read.
 std::string start_of(FileSystem& files, const std::string& name, size_t count) {
   std::string bytes;
   const auto file = files.open(name, FileSystem::Mode::kRead);
@@ -77,7 +77,7 @@ Status Loader::read_snapshot(uint64_t number) {
   const auto file = files_.open(snapshot_name(number), FileSystem::Mode::kRead);
   RANKD_TRY(file);
 
-  SnapshotReader reader(replay_);
+  SnapshotReader reader([this](std::string_view unit) { return apply(unit); });
   std::string bytes;
   for (uint64_t offset = 0;; offset += bytes.size()) {
     RANKD_TRY((*file)->read(offset, kReadStep, bytes));
@@ -115,7 +115,7 @@ Status Loader::load_log(uint64_t number) {
   RANKD_TRY(file);
   std::string head;
   RANKD_TRY((*file)->read(0, kLogHeadSize, head));
-  if (head == log_head(recovery_.lineage.position())) return load_records(number, **file);
+  if (is_log_head(head, recovery_.lineage.position())) return load_records(number, **file);
 
   const Status signed_right = check_signature(head, kLogMagic);
   if (!signed_right.ok() && signed_right.error().code == kNewerFormat) {
@@ -156,9 +156,13 @@ Status Loader::load_records(uint64_t number, const File& file) {
       if (bytes.empty() && reader.rest().empty()) break;
       if (bytes.empty()) stop(may_be_torn, number, offset, fail("its last record is cut short"));
       reader.feed(bytes);
-    } else if (const Status accepted = accept(**record); !accepted.ok()) {
-      stop(false, number, offset, accepted.error());
+    } else if (const Status in_order = recovery_.lineage.check(**record); !in_order.ok()) {
+      stop(false, number, offset, in_order.error());
     } else {
+      const Status applied = (*record)->type == RecordType::kUnit ? apply((*record)->payload) : Status();
+      if (!applied.ok()) return unreadable(files_.path_of(log_name(number)), offset, applied.error());
+      recovery_.lineage.advance(**record);
+      ++recovery_.records;
       offset = kLogHeadSize + reader.consumed();
     }
   }
@@ -169,11 +173,10 @@ Status Loader::load_records(uint64_t number, const File& file) {
   return {};
 }
 
-Status Loader::accept(const Record& record) {
-  RANKD_TRY(recovery_.lineage.check(record));
-  if (record.type == RecordType::kUnit) RANKD_TRY(replay_(record.payload));
-  recovery_.lineage.advance(record);
-  ++recovery_.records;
+// The unit has passed its checksum, so it is what was written. If it is refused, the file is not at fault.
+Status Loader::apply(std::string_view unit) const {
+  const Status replayed = replay_(unit);
+  if (!replayed.ok()) return Error{replayed.error().message, kCannotApply};
   return {};
 }
 
@@ -184,8 +187,9 @@ void Loader::stop(bool torn, uint64_t log, uint64_t offset, const Error& cause) 
                          : unreadable(path, offset, cause).message};
 }
 
-// Whether a crash amid a compaction left it: it is of this history, and has nothing that is not in the
-// other files. An old backup of the same history differs in that the log which followed it is gone.
+// Whether a crash during a compaction left this snapshot behind. Such a one belongs to this history and
+// holds nothing that the other files lack. An old backup of the same history looks much alike, but the
+// log that followed it is gone.
 bool Loader::is_leftover(uint64_t snapshot) {
   constexpr size_t kEnoughForLineage = 4096;
   SnapshotReader reader([](std::string_view) { return Status(); });
@@ -195,7 +199,7 @@ bool Loader::is_leftover(uint64_t snapshot) {
   if (position == recovery_.lineage.position()) return true;
   return recovery_.lineage.contains(position) &&
          std::any_of(listing_.logs.begin(), listing_.logs.end(), [&](uint64_t log) {
-           return start_of(files_, log_name(log), kLogHeadSize) == log_head(position);
+           return is_log_head(start_of(files_, log_name(log), kLogHeadSize), position);
          });
 }
 

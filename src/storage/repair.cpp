@@ -17,13 +17,12 @@ Result<bool> needs_new_manifest(FileSystem& files, const Listing& listing) {
 Result<Recovery> recover_without_manifest(FileSystem& files, const Listing& listing, const Sink& replay) {
   Loader loader(files, listing, replay);
   RANKD_TRY(loader.load_snapshot(listing.snapshots.empty() ? 0 : listing.snapshots.back()));
-  const std::string wanted = log_head(loader.recovery().lineage.position());
   std::string head;
   for (const uint64_t log : listing.logs) {
     const auto file = files.open(log_name(log), FileSystem::Mode::kRead);
     RANKD_TRY(file);
     RANKD_TRY((*file)->read(0, kLogHeadSize, head));
-    if (head != wanted) continue;
+    if (!is_log_head(head, loader.recovery().lineage.position())) continue;
     RANKD_TRY(loader.load_logs(log, listing.logs.back()));
     break;
   }
@@ -68,7 +67,7 @@ class Repairer {
     const auto size = (*file)->size();
     RANKD_TRY(size);
     std::string unit;
-    uint64_t read_to = 0;  // a unit may hold what looks like a record
+    uint64_t read_to = 0;  // The bytes inside a unit may look like a record, so they are skipped.
     const auto remains = survey(**file, offset, [&](const RecordHeader& header, uint64_t at) -> Status {
       if (!lost_ || header.type() != RecordType::kUnit || at < read_to || at + header.length() > *size)
         return {};

@@ -7,6 +7,19 @@
 #include "rankd/storage/recovery.h"
 
 namespace rankd::storage {
+namespace {
+
+// Marks a log that an earlier release began as being of this release's version, before anything new is
+// added to it. That release then refuses the log by its version, where it would otherwise meet a record
+// that it does not know and call it damage. The signature is overwritten in place, within one sector.
+Status raise_version(File& log) {
+  const std::string present = signature(kLogMagic);
+  std::string found;
+  RANKD_TRY(log.read(0, kSignatureSize, found));
+  return found == present ? Status() : log.write(0, present, {});
+}
+
+}  // namespace
 
 Store::Store(FileSystem& files, Data data, Options options)
     : files_(files),
@@ -18,7 +31,8 @@ Store::Store(FileSystem& files, Data data, Options options)
 Store::~Store() {
   if (!child_) return;
   child_.reset();
-  (void)files_.remove(temporary_name(snapshot_name(attempt_.number)));  // or else the next start does
+  (void)files_.remove(
+      temporary_name(snapshot_name(attempt_.number)));  // If this fails, the next start removes it.
 }
 
 Result<std::unique_ptr<Store>> Store::open(FileSystem& files, Data data, Options options) {
@@ -65,10 +79,12 @@ Status Store::reopen_log(const Recovery& recovery) {
     RANKD_TRY(last->sync());
   }
   if (recovery.stop) RANKD_TRY(last->truncate(recovery.last_log_bytes));
+  RANKD_TRY(raise_version(*last));
   // What was replayed may be only in the page cache, and replies are about to show it.
   RANKD_TRY(last->sync());
   RANKD_TRY(files_.sync());
-  if (manifest_ != *recovery.manifest) (void)write_manifest(files_, manifest_);  // it may lag
+  // A failure does no harm, since a start also follows logs that the manifest does not name yet.
+  if (manifest_ != *recovery.manifest) (void)write_manifest(files_, manifest_);
 
   older_log_bytes_ = recovery.log_bytes - recovery.last_log_bytes;
   log_.resume(std::move(last), recovery.last_log_bytes, sequence());
@@ -77,7 +93,8 @@ Status Store::reopen_log(const Recovery& recovery) {
 
 // Puts a new log in force, behind a snapshot that ends at `position`.
 Status Store::start_log(uint64_t snapshot, const Position& position) {
-  const uint64_t number = ++log_number_;  // never reused, since a failure may still leave it in force
+  // A number is never used twice, because even an attempt that failed may have put its log in force.
+  const uint64_t number = ++log_number_;
   auto file = files_.open(log_name(number), FileSystem::Mode::kCreate);
   RANKD_TRY(file);
   RANKD_TRY((*file)->write(0, log_head(position), {}));
@@ -133,7 +150,7 @@ void Store::tick(Nanos now) {
     }
   }
   if (options_.logging) log_.tick(now);
-  if (wants_snapshot()) (void)save_in_background();  // which reports its own failure
+  if (wants_snapshot()) (void)save_in_background();  // It reports its own failure.
 }
 
 void Store::report_trouble() {
@@ -150,7 +167,8 @@ Status Store::settle() {
 
 Status Store::set_logging(bool logging) {
   if (logging == options_.logging) return {};
-  if (!logging) (void)log_.settle();  // turning it off is also the way out of a broken disk
+  // A failure is ignored, because turning the log off is how an operator gets past a broken disk.
+  if (!logging) (void)log_.settle();
   if (logging) cancel_snapshot();
   log_.abandon(fail("the log is off"));
   log_.drop_waiting();

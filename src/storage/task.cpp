@@ -12,6 +12,8 @@
 #include <csignal>
 #include <system_error>
 
+#include "huge_pages.h"
+
 namespace rankd::storage {
 namespace {
 
@@ -46,6 +48,7 @@ class Child final : public Task {
  private:
   pid_t id_;
   int report_;  // a pipe that carries the child's error
+  SharedWithChild memory_;
 };
 
 void close_descriptors(int first, int last) {
@@ -55,7 +58,7 @@ void close_descriptors(int first, int last) {
   for (int64_t descriptor = first; descriptor <= end; ++descriptor) ::close(static_cast<int>(descriptor));
 }
 
-// Is noexcept so that nothing, not even a failed allocation, unwinds into the parent's code.
+// This is noexcept so that nothing, not even a failed allocation, unwinds into the parent's code.
 [[noreturn]] void run_child(const std::function<Status()>& work, pid_t parent, int report,
                             int keep) noexcept {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -80,7 +83,8 @@ void close_descriptors(int first, int last) {
 }  // namespace
 
 Result<std::unique_ptr<Task>> fork_task(const std::function<Status()>& work, int keep) {
-  std::signal(SIGCHLD, SIG_DFL);  // if it came ignored, the kernel would discard the child's status
+  // If the server was started with SIGCHLD ignored, the kernel would discard the child's status.
+  std::signal(SIGCHLD, SIG_DFL);
   std::array<int, 2> report{};
   if (::pipe2(report.data(), O_CLOEXEC | O_NONBLOCK) < 0) {
     return fail("cannot make a pipe: {}", std::generic_category().message(errno));

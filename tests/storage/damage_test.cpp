@@ -10,6 +10,7 @@ const std::string kSnapshot = "rankd-000001.snapshot";
 const std::string kOlderLog = "rankd-000002.log";
 const std::string kLastLog = "rankd-000003.log";
 constexpr size_t kHeadBytes = 56;
+constexpr size_t kVersionAt = 8;
 
 // A snapshot of two units and two logs of three each, as while a second snapshot is being written.
 class Damage : public testing::Test {
@@ -153,8 +154,8 @@ TEST_F(Damage, AnotherServersLogIsNoticed) {
 TEST_F(Damage, ANewerFormatIsRefusedByNameAndNeverRepaired) {
   for (const auto& [name, bytes] : image_) {
     Image image = image_;
-    image[name][8] = 2;
-    expect_refusal(image, name + ": it has format version 2");
+    image[name][kVersionAt] = kFormatVersion + 1;
+    expect_refusal(image, fmt::format("{}: it has format version {}", name, kFormatVersion + 1));
     MemoryFileSystem files(image);
     Units units;
     EXPECT_FALSE(repair(files, collect(units)).ok());
@@ -162,16 +163,41 @@ TEST_F(Damage, ANewerFormatIsRefusedByNameAndNeverRepaired) {
   }
 }
 
-TEST_F(Damage, AUnitThatTheKeyspaceRefusesIsDamage) {
+TEST_F(Damage, AnOlderFormatOpensAndItsLastLogIsRaised) {
+  for (auto& [name, bytes] : image_) bytes[kVersionAt] = 1;
+  Rig rig(image_);
+  ASSERT_OK(rig.open());
+  EXPECT_EQ(rig.units, units_);
+  EXPECT_EQ(rig.files.image_after_power_cut()[kLastLog][kVersionAt], kFormatVersion);
+  ASSERT_OK(rig.write("next"));
+  EXPECT_EQ(reopened(rig.files.image()), rig.units);
+}
+
+TEST_F(Damage, AnOlderFormatIsRepaired) {
+  for (auto& [name, bytes] : image_) bytes[kVersionAt] = 1;
+  image_.erase(kManifest);
+  image_[kLastLog][end_of(5) + 30] ^= 1;
   MemoryFileSystem files(image_);
-  const auto recovery = recover(files, [&](std::string_view unit) -> Status {
-    if (unit == units_[7]) return fail("no such change");
-    return {};
-  });
-  ASSERT_OK(recovery);
-  ASSERT_TRUE(recovery->stop);
-  EXPECT_FALSE(recovery->stop->torn);
-  EXPECT_EQ(recovery->stop->offset, end_of(6));
+  Units units;
+  ASSERT_OK(repair(files, collect(units)));
+  EXPECT_EQ(reopened(files.image()), first(6));
+}
+
+TEST_F(Damage, AUnitThatCannotBeAppliedIsNotDamageAndIsNeverCut) {
+  for (const auto& [refused, file] :
+       {std::pair(1, kSnapshot), std::pair(3, kOlderLog), std::pair(7, kLastLog)}) {
+    const Sink replay = [&, index = refused](std::string_view unit) -> Status {
+      return unit == units_[index] ? fail("no such zone") : Status();
+    };
+    MemoryFileSystem files(image_);
+    const auto recovery = recover(files, replay);
+    ASSERT_FALSE(recovery.ok());
+    EXPECT_EQ(recovery.error().code, kCannotApply);
+    EXPECT_TRUE(recovery.error().message.ends_with(file + " is intact, but cannot be applied: no such zone"))
+        << recovery.error().message;
+    EXPECT_FALSE(repair(files, replay).ok());
+    EXPECT_EQ(files.image(), image_);
+  }
 }
 
 TEST_F(Damage, ASnapshotAloneIsABackup) {

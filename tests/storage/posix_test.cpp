@@ -1,6 +1,7 @@
 // The real directory, thread and child process.
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -44,7 +45,7 @@ TEST_F(Posix, KeepsWhatIsWrittenDuringABackgroundSnapshot) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
     EXPECT_EQ(store.snapshots().saved, 1);
-    EXPECT_EQ((*files)->list()->size(), 3);
+    EXPECT_EQ((*files)->list()->size(), 4);  // the snapshot, a log, the manifest and the lock
   }
   Units loaded;
   const auto recovery = recover(**files, collect(loaded));
@@ -64,6 +65,21 @@ TEST_F(Posix, ADirectoryHasOneOwnerWhichIsNotTheChild) {
   ASSERT_OK(child);
   first->reset();
   ASSERT_OK(lock_directory(path_, IfMissing::kFail));
+}
+
+// The first release locks only the directory, and another host on NFS sees only the lock on the file.
+TEST_F(Posix, EitherLockAloneKeepsOthersOut) {
+  for (const std::string& path : {path_, path_ + "/rankd.lock"}) {
+    auto files = lock_directory(path_, IfMissing::kCreate);
+    ASSERT_OK(files);
+    const int other = ::open(path.c_str(), O_RDONLY);
+    ASSERT_GE(other, 0);
+    EXPECT_NE(::flock(other, LOCK_EX | LOCK_NB), 0) << path;
+    files->reset();
+    EXPECT_EQ(::flock(other, LOCK_EX | LOCK_NB), 0) << path;
+    EXPECT_FALSE(lock_directory(path_, IfMissing::kFail).ok()) << path;
+    ::close(other);
+  }
 }
 
 TEST_F(Posix, AChildKeepsOneDescriptorAndReportsHowItEnded) {

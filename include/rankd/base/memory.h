@@ -12,8 +12,9 @@ size_t used_memory();
 // What the block at `pointer`, which came from operator new, really takes.
 size_t allocation_size(void* pointer);
 
-// Has the heap grow in huge pages, which take far fewer address translations. Call it once, early.
-void use_huge_pages();
+// Sets the allocator up for a server. With `wanted`, the heap grows in huge pages, which take far fewer
+// address translations; without, the process gets none, whatever the system's default. Call it once, early.
+void use_huge_pages(bool wanted = true);
 
 // Gives the heap's free pages back to the system. Other threads cannot allocate meanwhile.
 void release_free_pages();

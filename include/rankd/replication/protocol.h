@@ -13,7 +13,7 @@
 // What a replica and its primary say to each other. The replica speaks as any client does:
 //
 //   replica                                          primary
-//   AUTH password                               ->
+//   AUTH [user] password                        ->
 //   REPL.FOLLOW versions, position, address     ->
 //                                               <-   +RESUME version  or  +COPY version
 //                                               <-   frames, for as long as the link lasts

@@ -49,8 +49,9 @@ class Replica {
 
   bool wants_connection() const { return state_ == State::kDown && now_ >= retry_at_ && records_.empty(); }
   void connecting();
-  // `host` and `port` are where others reach this server.
-  void connected(std::string_view password, std::string_view host, uint16_t port);
+  // Signs in with `password`, if there is one, as `user` or else as the default user. `host` and `port`
+  // are where others reach this server.
+  void connected(std::string_view password, std::string_view host, uint16_t port, std::string_view user = {});
   bool wants_input() const { return state_ != State::kFollowing || records_.size() < held_limit(); }
   void receive(std::string_view bytes);
   // The caller erases what it has sent.

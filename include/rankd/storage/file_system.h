@@ -47,10 +47,11 @@ class FileSystem {
 
   virtual uint64_t free_space() = 0;
   virtual uint64_t max_file_size() = 0;
-  // For messages.
+  // The path by which messages name a file.
   virtual std::string path_of(std::string_view name) const = 0;
 };
 
+// Whether to create the directory, and the lock file in it.
 enum class IfMissing { kCreate, kFail };
 
 // A real directory, locked against other processes for as long as the result lives. A file size limit

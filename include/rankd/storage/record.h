@@ -17,12 +17,16 @@
 // That is what tells a record that was cut short from one that was damaged.
 namespace rankd::storage {
 
-// Covers the framing, every payload, and the encoding of the keyspace's units.
-inline constexpr uint32_t kFormatVersion = 1;
+// The version that this release writes. It covers the framing, every payload, and the encoding of the
+// keyspace's units. Each version only adds to the one before, so one reader reads them all.
+inline constexpr uint32_t kFormatVersion = 2;
 
-// Error codes. A file from a later release must never be taken for a damaged one, and repaired.
-inline constexpr std::string_view kNewerFormat = "NEWERFORMAT";
+// The codes of the errors that reading a file can give. Only damage may be repaired: a file from a
+// later release is sound, and so is one with a unit that this machine cannot apply, for instance
+// because it lacks a time zone. Cutting either would throw good data away.
 inline constexpr std::string_view kDamaged = "DAMAGED";
+inline constexpr std::string_view kNewerFormat = "NEWERFORMAT";
+inline constexpr std::string_view kCannotApply = "CANNOTAPPLY";
 
 enum class RecordType : uint8_t {
   kUnit = 1,     // changes that apply together; opaque here

@@ -16,29 +16,29 @@ inline constexpr std::string_view kSnapshotLost = "SNAPSHOT";
 
 // The first place at which the logs cannot be followed.
 struct Break {
-  bool torn;  // what a crash leaves, as opposed to damage
+  bool torn;  // whether a crash could have left this, as opposed to damage
   uint64_t log;
   uint64_t offset;
   std::string description;  // names the file, the offset and the cause
-  bool missing = false;     // the whole log is
+  bool missing = false;     // whether the whole log is missing
 };
 
 // What a data directory holds.
 struct Recovery {
-  std::optional<Manifest> manifest;  // as found
+  std::optional<Manifest> manifest;  // the one in the directory, if there is one
   Manifest loaded;                   // the files that were replayed
   Lineage lineage;
   uint64_t snapshot_bytes = 0;
   uint64_t log_bytes = 0;
-  uint64_t last_log_bytes = 0;  // up to the break
-  uint64_t records = 0;         // in the logs
+  uint64_t last_log_bytes = 0;  // the size of the last log, up to any break
+  uint64_t records = 0;         // how many were replayed from the logs
   std::optional<Break> stop;
   std::vector<uint64_t> own_snapshots;  // the one that was loaded, and any that a crash left behind
   std::vector<std::string> warnings;    // about the other snapshots, which are not loaded
 };
 
 // Replays the snapshot, then the logs up to any break. Changes no file. An error is what no cut can
-// mend: a damaged snapshot or manifest, a newer format, a failed read.
+// mend: a damaged snapshot or manifest, a newer format, a unit that `replay` refuses, a failed read.
 Result<Recovery> recover(FileSystem& files, const Sink& replay);
 
 struct Repair {
