@@ -38,7 +38,7 @@ void try_directory(const Image& image) {
   const Clock clock;
   keyspace::Keyspace scratch(clock);
   scratch.follow(true);
-  commands::Footprint lost;
+  node::Footprint lost;
   const auto repaired = storage::repair(
       files, [&](std::string_view unit) { return scratch.replay(unit); },
       [&](std::string_view unit) { lost.add(unit); });

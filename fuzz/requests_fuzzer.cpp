@@ -22,7 +22,7 @@ Parsed parse_in_steps(std::string_view input, size_t step) {
     while (start < arrived) {
       // A copy of the exact size, so that reading past what has arrived is caught.
       const std::vector<char> bytes(input.begin() + start, input.begin() + arrived);
-      resp::Words words;
+      resp::ArgumentList words;
       const auto size = parser.parse({bytes.data(), bytes.size()}, kLimits, words);
       parsed.refused = !size.ok();
       if (parsed.refused) return parsed;

@@ -5,9 +5,8 @@
 #include <vector>
 
 #include "fuzz.h"
-#include "rankd/commands/engine.h"
-#include "rankd/commands/persistence.h"
-#include "rankd/keyspace/database.h"
+#include "rankd/commands/all_families.h"
+#include "rankd/engine/engine.h"
 #include "rankd/keyspace/keyspace.h"
 #include "storage/memory_file_system.h"
 
@@ -16,7 +15,7 @@ namespace rankd::fuzz {
 using Image = storage::MemoryFileSystem::Image;
 
 // A whole server with no sockets, threads or processes, on a directory in memory.
-class Server {
+class Server final : private engine::Transport {
  public:
   static constexpr Millis kStart = 1'750'000'000'000;
 
@@ -26,17 +25,13 @@ class Server {
     require(engine_.configure(settings_));
   }
 
-  Status open() {
-    RANKD_TRY(persistence_.open(files_, storage::options_without_concurrency()));
-    engine_.add(persistence_);
-    return {};
-  }
+  Status open() { return engine_.node().open(files_, storage::options_without_concurrency()); }
 
   // Runs the bytes on a new connection, and returns its replies.
   std::string send(std::string_view bytes) {
-    auto opened = engine_.open({"127.0.0.1:50000", "127.0.0.1:6379"});
+    auto opened = engine_.open({"127.0.0.1:50000", "127.0.0.1:6379"}, *this);
     require(opened.ok(), "a connection was refused");
-    commands::Session& session = **opened;
+    engine::Session& session = **opened;
     engine_.receive(session, bytes);
     settle();
     std::string replies(session.reply.buffer().bytes());
@@ -54,7 +49,7 @@ class Server {
       if (engine_.keyspace().statistics(db).keys == 0) continue;
       const std::string select = fmt::format("SELECT {}\r\n", db);
       const std::string listed = send(select + "KEYS *\r\n").substr(std::string_view("+OK\r\n").size());
-      resp::Words keys;
+      resp::ArgumentList keys;
       require(resp::Parser().parse(listed, {}, keys).ok(), "KEYS failed");
       for (const std::string_view key : keys.views)
         found.push_back(select + std::string(key) + send(select + reads_of(db, key)));
@@ -68,6 +63,9 @@ class Server {
   Image image() const { return files_.image(); }
 
  private:
+  // The replies stay in the session until send() takes them.
+  void deliver(engine::Session& /*session*/) override {}
+
   std::string reads_of(int db, std::string_view key) {
     resp::Writer requests;
     const auto add = [&](std::initializer_list<std::string_view> words) {
@@ -75,10 +73,11 @@ class Server {
       for (const std::string_view word : words) requests.bulk(word);
     };
     add({"PEXPIRETIME", key});
-    const keyspace::Leaderboard* const owner = keyspace_.database(db).peek(key);
+    const std::string day = fmt::format("{}@day", key);
+    const bool has_periods = keyspace_.owner_name({db, day}) != day;
     for (const std::string_view period : {"", "@day", "@day:-1", "@week", "@all", "@last7d"}) {
       add({"LB.TOP", fmt::format("{}{}", key, period), "100", "RANKS", "DENSE", "EXACTTIME", "WITHMETA"});
-      if (owner == nullptr || owner->periods() == nullptr) break;
+      if (!has_periods) break;
     }
     return std::string(requests.buffer().bytes());
   }
@@ -99,9 +98,8 @@ class Server {
   config::Settings settings_;
   Clock clock_;
   keyspace::Keyspace keyspace_{clock_};
-  commands::Engine engine_{settings_, clock_, keyspace_};
   storage::MemoryFileSystem files_;
-  commands::Persistence persistence_{engine_};
+  engine::Engine engine_{settings_, clock_, keyspace_, commands::all_families()};
 };
 
 }  // namespace rankd::fuzz

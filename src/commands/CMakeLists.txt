@@ -1,1 +1,1 @@
-rankd_layer(commands rankd_config rankd_keyspace rankd_replication rankd_resp rankd_storage)
+rankd_layer(commands rankd_engine)

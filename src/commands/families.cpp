@@ -1,33 +1,18 @@
 #include "families.h"
 
-#include "rankd/commands/table.h"
+#include "rankd/commands/all_families.h"
 
 namespace rankd::commands {
 
 std::vector<Family> all_families() {
-  // In the order of the reference.
-  // clang-format off
-  return {
-      member_family(),
-      range_family(),
-      pop_family(),
-      combine_family(),
-      board_family(),
-      submit_family(),
-      standings_family(),
-      view_family(),
-      key_family(),
-      expiry_family(),
-      transaction_family(),
-      connection_family(),
-      client_family(),
-      server_family(),
-      persistence_family(),
-      introspection_family(),
-      replication_family(),
-      pubsub_family(),
-  };
-  // clang-format on
+  std::vector<Family> all;
+  const auto add = [&](const std::vector<Family>& more) { all.insert(all.end(), more.begin(), more.end()); };
+  add(sorted_set_families());
+  add(leaderboard_families());
+  add(key_families());
+  add(connection_families());
+  add(admin_families());
+  return all;
 }
 
 }  // namespace rankd::commands

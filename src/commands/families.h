@@ -1,30 +1,18 @@
 #pragma once
 
+#include <vector>
+
 #include "rankd/commands/command.h"
 
 namespace rankd::commands {
 
-// Each is defined in <name>_commands.cpp, and listed in families.cpp.
+// Each folder lists its own families, and all_families() joins the lists.
 
-Family member_family();
-Family range_family();
-Family pop_family();
-Family combine_family();
-Family board_family();
-Family submit_family();
-Family standings_family();
-Family view_family();  // beside the unions
-Family key_family();
-Family expiry_family();
+std::vector<Family> sorted_set_families();
+std::vector<Family> leaderboard_families();
+std::vector<Family> key_families();
 
-Family transaction_family();
-Family connection_family();
-Family client_family();
-Family server_family();
-Family persistence_family();
-Family introspection_family();
-
-Family replication_family();
-Family pubsub_family();
+std::vector<Family> connection_families();
+std::vector<Family> admin_families();
 
 }  // namespace rankd::commands

@@ -142,7 +142,7 @@ std::optional<std::vector<std::string>> split_words(std::string_view line) {
   return words;
 }
 
-Result<size_t> Parser::parse(std::string_view input, const Limits& limits, Words& words) {
+Result<size_t> Parser::parse(std::string_view input, const Limits& limits, ArgumentList& words) {
   if (input.empty()) return 0;
   if (input[0] != '*') return parse_inline(input, limits, words);
   if (searched_ == 0) {
@@ -159,7 +159,7 @@ std::optional<std::string_view> Parser::next_line(std::string_view input) {
   return input.substr(checked_, end + 1 - checked_);
 }
 
-Result<size_t> Parser::parse_inline(std::string_view input, const Limits& limits, Words& words) {
+Result<size_t> Parser::parse_inline(std::string_view input, const Limits& limits, ArgumentList& words) {
   const auto line = next_line(input);
   std::string_view text = input.substr(0, searched_);
   if (text.ends_with('\r')) text.remove_suffix(1);
@@ -184,7 +184,7 @@ Result<size_t> Parser::parse_inline(std::string_view input, const Limits& limits
   return line->size();
 }
 
-Result<size_t> Parser::parse_array(std::string_view input, const Limits& limits, Words& words) {
+Result<size_t> Parser::parse_array(std::string_view input, const Limits& limits, ArgumentList& words) {
   const auto whole = check_array(input, limits);
   RANKD_TRY(whole);
   if (!*whole) return 0;

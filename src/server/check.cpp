@@ -1,8 +1,8 @@
 #include "rankd/server/check.h"
 
 #include "rankd/base/text.h"
-#include "rankd/commands/persistence.h"
 #include "rankd/keyspace/keyspace.h"
+#include "rankd/node/footprint.h"
 #include "rankd/storage/recovery.h"
 
 namespace rankd::server {
@@ -19,7 +19,7 @@ struct Scratch {
   keyspace::Keyspace data{clock};
 };
 
-void print_lost_keys(const commands::Footprint& lost) {
+void print_lost_keys(const node::Footprint& lost) {
   constexpr size_t kListed = 100;
   for (const int db : lost.flushed) fmt::print("Lost a flush of database {}\n", db);
   size_t listed = 0;
@@ -48,7 +48,7 @@ void print_lost_log(const storage::Repair& repair) {
 }
 
 Status repair_and_report(storage::FileSystem& files) {
-  commands::Footprint lost;
+  node::Footprint lost;
   const auto repaired =
       storage::repair(files, Scratch().replay(), [&](std::string_view unit) { lost.add(unit); });
   if (!repaired.ok()) return fail("cannot repair: {}", repaired.error().message);

@@ -113,10 +113,19 @@ void Listeners::accept(Listener& listener) {
   });
 }
 
+void Listeners::accept_waiting() {
+  for (Listener& listener : listeners_) {
+    ErrorCode error;
+    Protocol::socket socket(io_);
+    listener.acceptor.accept(socket, error);
+    if (!error) welcome(socket);
+  }
+}
+
 void Listeners::welcome(Protocol::socket& socket) {
   ErrorCode error;
   const Protocol::endpoint local = socket.local_endpoint(error);
-  commands::Peer peer;
+  engine::Peer peer;
   if (local.protocol().family() == AF_UNIX) {
     peer.address = peer.local_address = settings_.unixsocket + ":0";
   } else {

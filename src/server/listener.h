@@ -18,6 +18,8 @@ class Listeners {
 
   // Listens on every `bind` address and on `unixsocket`, or says which one it cannot.
   Status open();
+  // Accepts the newcomers that are there now, for when Asio cannot be run.
+  void accept_waiting();
 
  private:
   using Protocol = asio::generic::stream_protocol;

@@ -7,9 +7,8 @@
 namespace rankd::server {
 namespace {
 
-using commands::Session;
+using engine::Session;
 
-constexpr size_t kReadBytes = 64 * config::kKiB;
 constexpr size_t kKeptReplyBytes = config::kMiB;
 constexpr int kClientsTurnMs = 10;
 constexpr int kAsioHandlersPerTurn = 64;
@@ -29,8 +28,7 @@ void turn_away(int descriptor, const Error& error) {
   close(descriptor);
 }
 
-Loop::Loop(asio::io_context& io, commands::Engine& engine)
-    : io_(io), engine_(engine), poller_(io), read_buffer_(kReadBytes) {}
+Loop::Loop(asio::io_context& io, engine::Engine& engine) : io_(io), engine_(engine), poller_(io) {}
 
 Loop::~Loop() {
   for (size_t descriptor = 0; descriptor < connections_.size(); ++descriptor) {
@@ -53,16 +51,20 @@ void Loop::run() {
 void Loop::serve_clients() {
   const Nanos turn_end = monotonic_now() + kClientsTurnMs * kMillisecond;
   for (int timeout_ms = 0;; timeout_ms = engine_.busy() ? 0 : kClientsTurnMs) {
-    const auto events = poller_.wait(timeout_ms);
-    const bool asio_has_news = handle(events);
-    for (Session* const session : engine_.finish_round()) write_to(*session);
+    const auto events = poller_.wait(timeout_ms, scratch_.events);
+    const bool asio_has_news = handle(events, scratch_, nullptr);
+    engine_.finish_round();
     if (asio_has_news || engine_.stopping() || (events.empty() && !engine_.busy())) return;
     if (monotonic_now() >= turn_end) return;
   }
 }
 
+void Loop::receive_from_others(const Session& running) {
+  handle(poller_.wait(0, scratch_during_script_.events), scratch_during_script_, &running);
+}
+
 // Says whether any of the events was for Asio.
-bool Loop::handle(std::span<const epoll_event> events) {
+bool Loop::handle(std::span<const epoll_event> events, Scratch& scratch, const Session* running) {
   bool for_asio = false;
   for (const epoll_event& event : events) {
     const auto descriptor = static_cast<size_t>(event.data.fd);
@@ -71,34 +73,36 @@ bool Loop::handle(std::span<const epoll_event> events) {
       for_asio = true;
       continue;
     }
+    // A BUSY error would corrupt the stream that a replica is reading.
+    if (running != nullptr && (session == running || session->replica)) continue;
     if ((event.events & EPOLLOUT) != 0) {
       watch(*session, false);
-      engine_.notice(*session);
+      engine_.sessions().notice(*session);
     }
     const bool broken = (event.events & (EPOLLERR | EPOLLHUP)) != 0;
     if (broken && session->input_ended) {
-      engine_.drop(*session);
+      engine_.sessions().drop(*session);
     } else if ((broken || (event.events & EPOLLIN) != 0) && !session->runnable) {
-      read_from(*session);
+      read_from(*session, scratch);
     }
   }
   return for_asio;
 }
 
-void Loop::read_from(Session& session) {
+void Loop::read_from(Session& session, Scratch& scratch) {
   const int descriptor = session.peer.descriptor;
-  const ssize_t count = recv(descriptor, read_buffer_.data(), read_buffer_.size(), MSG_DONTWAIT);
+  const ssize_t count = recv(descriptor, scratch.bytes.data(), scratch.bytes.size(), MSG_DONTWAIT);
   if (count > 0) {
-    engine_.receive(session, {read_buffer_.data(), static_cast<size_t>(count)});
+    engine_.receive(session, {scratch.bytes.data(), static_cast<size_t>(count)});
   } else if (count == 0) {
     engine_.end_input(session);
     watch(session, (connections_[descriptor].events & EPOLLOUT) != 0);
   } else if (!would_block()) {
-    engine_.drop(session);
+    engine_.sessions().drop(session);
   }
 }
 
-void Loop::write_to(Session& session) {
+void Loop::deliver(Session& session) {
   if (session.state == Session::State::kDropped) return disconnect(session);
   const int descriptor = session.peer.descriptor;
   if ((connections_[descriptor].events & EPOLLOUT) != 0) return;
@@ -109,7 +113,7 @@ void Loop::write_to(Session& session) {
     if (count < 0 && !would_block()) return disconnect(session);
     if (count > 0) {
       output.consume(count);
-      engine_.counters().output_bytes += count;
+      engine_.statistics().counters.output_bytes += count;
       session.last_active = engine_.now();
     }
   }
@@ -125,9 +129,9 @@ void Loop::watch(const Session& session, bool for_writing) {
   poller_.change(session.peer.descriptor, events);
 }
 
-void Loop::adopt(const commands::Peer& peer) {
+void Loop::adopt(const engine::Peer& peer) {
   const int descriptor = peer.descriptor;
-  const auto session = engine_.open(peer);
+  const auto session = engine_.open(peer, *this);
   if (!session.ok()) {
     spdlog::debug("Turned away {}: {}", peer.address, session.error().message);
     return turn_away(descriptor, session.error());

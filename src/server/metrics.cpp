@@ -1,6 +1,6 @@
 #include "metrics.h"
 
-#include "rankd/commands/info.h"
+#include "rankd/engine/report.h"
 #include "rankd/keyspace/keyspace.h"
 
 namespace rankd::server {
@@ -67,7 +67,7 @@ std::string label(std::string_view name, const Value& value) {
 
 double in_seconds(Nanos time) { return static_cast<double>(time) / kSecond; }
 
-void expose_info(Exposition& out, commands::Info info) {
+void expose_info(Exposition& out, node::Info info) {
   for (const InfoMetric& metric : kInfoMetrics) {
     std::string_view value = info.section(metric.section).get(metric.field);
     if (value.empty()) continue;  // as a primary has no link to a primary
@@ -89,22 +89,23 @@ void expose_keyspace(Exposition& out, const keyspace::Keyspace& keyspace) {
   by_database(&keyspace::Statistics::members);
 }
 
-void expose_latency(Exposition& out, const std::string& command, const commands::Usage& usage) {
+void expose_latency(Exposition& out, const std::string& command, const engine::Usage& usage) {
   uint64_t calls = 0;
   for (size_t bucket = 0; bucket + 1 < usage.histogram.size(); ++bucket) {
     calls += usage.histogram[bucket];
     if (bucket % 2 != 0) continue;  // every bucket is a time series, and powers of four are enough
-    out.sample(command + "," + label("le", in_seconds(commands::kMicrosecond << bucket)), calls, "_bucket");
+    out.sample(command + "," + label("le", in_seconds(engine::kMicrosecond << bucket)), calls, "_bucket");
   }
   out.sample(command + "," + label("le", "+Inf"), usage.calls, "_bucket");
   out.sample(command, in_seconds(usage.time), "_sum");
   out.sample(command, usage.calls, "_count");
 }
 
-void expose_commands(Exposition& out, commands::Engine& engine) {
-  std::vector<std::pair<std::string, const commands::Usage*>> used;
-  for (const commands::Row& row : engine.table().rows()) {
-    if (row.usage.calls + row.usage.rejected > 0) used.emplace_back(label("command", row.name), &row.usage);
+void expose_commands(Exposition& out, engine::Engine& engine) {
+  std::vector<std::pair<std::string, const engine::Usage*>> used;
+  for (const engine::InstalledCommand& command : engine.table().commands()) {
+    if (command.usage.calls + command.usage.rejected > 0)
+      used.emplace_back(label("command", command.name), &command.usage);
   }
   out.family("commands_total", "counter", "Commands run.");
   for (const auto& [command, usage] : used) out.sample(command, usage->calls);
@@ -113,16 +114,17 @@ void expose_commands(Exposition& out, commands::Engine& engine) {
   out.family("command_duration_seconds", "histogram", "Time spent running a command.");
   for (const auto& [command, usage] : used) expose_latency(out, command, *usage);
   out.family("errors_total", "counter", "Error replies, those to unknown commands too.");
-  for (const auto& [code, count] : engine.counters().errors) out.sample(label("code", code), count);
+  for (const auto& [code, count] : engine.statistics().counters.errors)
+    out.sample(label("code", code), count);
 }
 
 }  // namespace
 
-std::string metrics_text(commands::Engine& engine) {
+std::string metrics_text(engine::Engine& engine) {
   Exposition out;
   out.family("build_info", "gauge", "Always 1.");
   out.sample(label("version", RANKD_VERSION), 1);
-  expose_info(out, commands::gather_info(engine));
+  expose_info(out, engine::gather_info(engine));
   expose_keyspace(out, engine.keyspace());
   expose_commands(out, engine);
   return out.take();

@@ -6,7 +6,7 @@
 
 namespace rankd::server {
 
-Monitor::Monitor(boost::asio::io_context& io, commands::Engine& engine)
+Monitor::Monitor(boost::asio::io_context& io, engine::Engine& engine)
     : http_(io, {{"/metrics", {"text/plain; version=0.0.4", [&engine] { return metrics_text(engine); }}},
                  {"/healthz", {"text/plain", [] { return "ok\n"; }}}}) {}
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "http.h"
-#include "rankd/commands/engine.h"
+#include "rankd/engine/engine.h"
 
 namespace rankd::server {
 
@@ -9,7 +9,7 @@ namespace rankd::server {
 // by the thread that serves clients, so an answer shows that it is running.
 class Monitor {
  public:
-  Monitor(boost::asio::io_context& io, commands::Engine& engine);
+  Monitor(boost::asio::io_context& io, engine::Engine& engine);
 
   // Listens on every `bind` address, unless `metrics-port` is 0.
   Status open(const config::Settings& settings);

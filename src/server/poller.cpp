@@ -15,10 +15,10 @@ bool Poller::add(int descriptor, uint32_t events) { return control(EPOLL_CTL_ADD
 void Poller::change(int descriptor, uint32_t events) { control(EPOLL_CTL_MOD, descriptor, events); }
 void Poller::remove(int descriptor) { control(EPOLL_CTL_DEL, descriptor, 0); }
 
-std::span<const epoll_event> Poller::wait(int timeout_ms) {
+std::span<const epoll_event> Poller::wait(int timeout_ms, Events& events) {
   const int count =
-      epoll_wait(set_.native_handle(), events_.data(), static_cast<int>(events_.size()), timeout_ms);
-  return std::span(events_).first(std::max(count, 0));
+      epoll_wait(set_.native_handle(), events.data(), static_cast<int>(events.size()), timeout_ms);
+  return std::span(events).first(std::max(count, 0));
 }
 
 void Poller::wake_asio_when_ready() {

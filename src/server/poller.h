@@ -18,6 +18,8 @@ namespace asio = boost::asio;
 // calls for a lone request. With this set it is three: epoll_wait, recv and send.
 class Poller {
  public:
+  using Events = std::array<epoll_event, 256>;
+
   explicit Poller(asio::io_context& io);
 
   // False if the system has no room for it.
@@ -25,8 +27,8 @@ class Poller {
   void change(int descriptor, uint32_t events);
   void remove(int descriptor);
 
-  // What is ready within the timeout. A signal cuts the wait short.
-  std::span<const epoll_event> wait(int timeout_ms);
+  // Fills `events` with what is ready within the timeout. A signal cuts the wait short.
+  std::span<const epoll_event> wait(int timeout_ms, Events& events);
   // Has Asio's next wait end if anything here becomes ready.
   void wake_asio_when_ready();
 
@@ -35,7 +37,6 @@ class Poller {
 
   asio::posix::stream_descriptor set_;
   bool asio_waits_ = false;
-  std::array<epoll_event, 256> events_{};
 };
 
 }  // namespace rankd::server

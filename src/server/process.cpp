@@ -32,7 +32,7 @@ void set_log_level(config::LogLevel level) {
 }  // namespace
 
 Process::Process(config::Settings& settings) : settings_(settings) {
-  use_huge_pages();
+  use_huge_pages(settings.huge_pages);
   // A closed pipe should fail the write, not end the server.
   std::signal(SIGPIPE, SIG_IGN);
   spdlog::set_default_logger(
@@ -46,14 +46,13 @@ Process::Process(config::Settings& settings) : settings_(settings) {
   }
 }
 
-Status Process::check(const config::Settings& next) {
-  if (next.maxclients <= settings_.maxclients) return {};
-  const size_t fitting = make_room_for(next.maxclients);
-  if (fitting < next.maxclients)
-    return fail("the file limit (ulimit -n) allows maxclients {} at most", fitting);
-  return {};
+Result<std::function<void()>> Process::prepare(const config::Settings& next) const {
+  if (next.maxclients > settings_.maxclients) {
+    const size_t fitting = make_room_for(next.maxclients);
+    if (fitting < next.maxclients)
+      return fail("the file limit (ulimit -n) allows maxclients {} at most", fitting);
+  }
+  return std::function<void()>([level = next.loglevel] { set_log_level(level); });
 }
-
-void Process::configure(const config::Settings& next) { set_log_level(next.loglevel); }
 
 }  // namespace rankd::server

@@ -8,7 +8,7 @@
 #include "loop.h"
 #include "monitor.h"
 #include "process.h"
-#include "rankd/commands/persistence.h"
+#include "rankd/commands/all_families.h"
 #include "rankd/keyspace/keyspace.h"
 #include "rankd/server/serve.h"
 #include "rankd/storage/recovery.h"
@@ -25,7 +25,12 @@ class Server {
 
   Status run() {
     spdlog::info("rankd {} is starting, as process {}", RANKD_VERSION, getpid());
-    engine_.add(process_);
+    engine_.warn = [](std::string_view text) { spdlog::warn("{}", text); };
+    engine_.on_configure([this](const config::Settings& next) { return process_.prepare(next); });
+    engine_.on_long_script([this](const engine::Session& running) {
+      listeners_.accept_waiting();
+      loop_.receive_from_others(running);
+    });
     RANKD_TRY(engine_.configure(settings_));
     RANKD_TRY(load_data());
     start_replication();
@@ -46,8 +51,7 @@ class Server {
     auto files = storage::lock_directory(settings_.dir, storage::IfMissing::kCreate);
     RANKD_TRY(files);
     files_ = std::move(*files);
-    Status opened =
-        persistence_.open(*files_, {.warn = [](std::string_view text) { spdlog::warn("{}", text); }});
+    Status opened = engine_.node().open(*files_, {.warn = engine_.warn});
     if (!opened.ok() && opened.error().code == storage::kDamaged) {
       return fail("{}. Restore a backup, or see `rankd --check {} --repair`", opened.error().message,
                   settings_.dir);
@@ -56,8 +60,8 @@ class Server {
       return fail("{}. Restore a backup, or copy the data from a replica", opened.error().message);
     }
     RANKD_TRY(opened);
-    engine_.add(persistence_);
-    spdlog::info("Loaded {} through record {} in {} ms", settings_.dir, persistence_.store().sequence(),
+    spdlog::info("Loaded {} through record {} in {} ms", settings_.dir,
+                 engine_.node().persistence()->store().sequence(),
                  (monotonic_now() - started) / kMillisecond);
     return {};
   }
@@ -68,15 +72,14 @@ class Server {
     };
     const replication::Reporter reporter{.note = [](std::string_view text) { spdlog::info("{}", text); },
                                          .warn = [](std::string_view text) { spdlog::warn("{}", text); }};
-    engine_.add(replication_.emplace(engine_, persistence_, start_copy, reporter));
-    engine_.add(uplink_.emplace(io_, loop_, engine_, *replication_));
+    uplink_.emplace(io_, loop_, engine_, engine_.node().start_replication(start_copy, reporter));
   }
 
   void await_signal() {
     signals_.async_wait([this](const boost::system::error_code&, int signal) {
       spdlog::info("Stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
       // Whoever sends a second signal has seen the first refused, and means it.
-      const Status stopped = engine_.shut_down({.force = std::exchange(signalled_, true)});
+      const Status stopped = engine_.node().shut_down({.force = std::exchange(signalled_, true)});
       if (stopped.ok()) return;
       spdlog::error("Cannot stop safely: {}. Send the signal again to stop anyway", stopped.error().message);
       await_signal();
@@ -96,11 +99,9 @@ class Server {
   asio::io_context io_{1};
   Clock clock_;
   keyspace::Keyspace keyspace_{clock_};
-  commands::Engine engine_{settings_, clock_, keyspace_};
   std::unique_ptr<storage::FileSystem> files_;
-  commands::Persistence persistence_{engine_};
+  engine::Engine engine_{settings_, clock_, keyspace_, commands::all_families()};
   Loop loop_{io_, engine_};
-  std::optional<commands::Replication> replication_;
   std::optional<Uplink> uplink_;
   Listeners listeners_{io_, loop_, settings_};
   Monitor monitor_{io_, engine_};

@@ -12,8 +12,10 @@ constexpr int kUplinkReadsPerRound = 16;
 
 }  // namespace
 
-Uplink::Uplink(asio::io_context& io, Loop& loop, commands::Engine& engine, commands::Replication& replication)
-    : loop_(loop), engine_(engine), replication_(replication), resolver_(io), socket_(io) {}
+Uplink::Uplink(asio::io_context& io, Loop& loop, engine::Engine& engine, node::Replication& replication)
+    : loop_(loop), engine_(engine), replication_(replication), resolver_(io), socket_(io) {
+  engine.scheduler().add([this](Budget&) { return work(); });
+}
 
 bool Uplink::work() {
   if (open_ && replica_for(attempt_) == nullptr) close();
@@ -35,7 +37,7 @@ replication::Replica* Uplink::replica_for(uint64_t attempt) {
 
 void Uplink::resolve() {
   open_ = true;
-  const config::Primary& primary = *engine_.settings().replicaof;
+  const auto& primary = *engine_.settings().replicaof;
   resolver_.async_resolve(primary.host, std::to_string(primary.port),
                           asio::ip::tcp::resolver::numeric_service,
                           [this, attempt = attempt_](const ErrorCode& error, const auto& addresses) {
@@ -66,8 +68,9 @@ void Uplink::greet(replication::Replica& replica) {
 
   const config::Settings& settings = engine_.settings();
   replica.connected(settings.masterauth, settings.replica_announce_ip,
-                    settings.replica_announce_port != 0 ? settings.replica_announce_port : settings.port);
-  engine_.request_work();
+                    settings.replica_announce_port != 0 ? settings.replica_announce_port : settings.port,
+                    settings.masteruser);
+  engine_.scheduler().wake();
 }
 
 // What the socket does not take now is offered again at the next tick.
@@ -91,7 +94,7 @@ bool Uplink::read(replication::Replica& replica) {
       socket_.async_wait(asio::socket_base::wait_read, [this, attempt = attempt_](const ErrorCode&) {
         if (attempt != attempt_) return;
         readable_ = true;
-        engine_.request_work();
+        engine_.scheduler().wake();
       });
       break;
     }

@@ -4,22 +4,22 @@
 #include <vector>
 
 #include "loop.h"
-#include "rankd/commands/replication.h"
+#include "rankd/node/replication.h"
 
 namespace rankd::server {
 
 // A replica's connection to its primary. The state machine decides when to connect and when to give
 // up; this only moves the bytes, as part of the engine's background work.
-class Uplink final : public commands::Extension {
+class Uplink {
  public:
-  // Add it to the engine after `replication`.
-  Uplink(asio::io_context& io, Loop& loop, commands::Engine& engine, commands::Replication& replication);
-
-  bool work() override;
+  // Adds itself to the engine's scheduler.
+  Uplink(asio::io_context& io, Loop& loop, engine::Engine& engine, node::Replication& replication);
+  Uplink(const Uplink&) = delete;
 
  private:
   using ErrorCode = boost::system::error_code;
 
+  bool work();
   // The replica, if the connection that was opened as `attempt` is still wanted.
   replication::Replica* replica_for(uint64_t attempt);
   void resolve();
@@ -30,8 +30,8 @@ class Uplink final : public commands::Extension {
   void close();
 
   Loop& loop_;
-  commands::Engine& engine_;
-  commands::Replication& replication_;
+  engine::Engine& engine_;
+  node::Replication& replication_;
   asio::ip::tcp::resolver resolver_;
   asio::ip::tcp::socket socket_;
   uint64_t attempt_ = 0;  // tells the handlers of a closed connection from those of the next

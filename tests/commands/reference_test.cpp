@@ -28,14 +28,15 @@ std::string table_cell(std::string_view text) {
 }
 
 std::string make_reference() {
-  const commands::Table table(commands::all_families());
+  const commands::CommandTable table(commands::all_families());
   std::vector<std::string_view> titles;
   std::map<std::string_view, std::string> lines;
-  for (const commands::Row& row : table.rows()) {
-    if (row.handler == nullptr || row.name.ends_with("|help")) continue;
-    if (!lines.contains(row.family->title)) titles.push_back(row.family->title);
-    lines[row.family->title] += fmt::format("| `{}{}{}` | {} |\n", row.title(), row.syntax.empty() ? "" : " ",
-                                            table_cell(row.syntax), table_cell(row.summary));
+  for (const commands::InstalledCommand& command : table.commands()) {
+    if (command.handler == nullptr || command.name.ends_with("|help")) continue;
+    if (!lines.contains(command.family->title)) titles.push_back(command.family->title);
+    lines[command.family->title] +=
+        fmt::format("| `{}{}{}` | {} |\n", command.title(), command.syntax.empty() ? "" : " ",
+                    table_cell(command.syntax), table_cell(command.summary));
   }
   std::string page(kReferenceIntroduction);
   for (const std::string_view title : titles) {

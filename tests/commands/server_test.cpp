@@ -54,7 +54,7 @@ TEST_F(Commands, SlowLogHidesPasswordsAndCutsLongCommands) {
 }
 
 TEST(Usage, CountsCallsByPowersOfTwo) {
-  commands::Usage usage;
+  engine::Usage usage;
   for (int i = 0; i < 99; ++i) usage.count(3000);
   usage.count(kSecond);
   EXPECT_EQ(usage.percentile(99), 4U);

@@ -17,7 +17,7 @@ std::string typed_text(const test::Reply& reply) {
 std::string run_without_settling(test::Harness& harness, const Words& command) {
   test::Client& client = harness.client();
   harness.engine().receive(client.session(), test::encode_request(command));
-  harness.engine().commit();
+  harness.node().commit();
   resp::Buffer& output = client.session().reply.buffer();
   std::string bytes(output.bytes());
   output.consume(output.size());
@@ -63,14 +63,12 @@ void Subject::start(Millis time) {
   }
   keyspace.keep_journal(true);
   keyspace.follow(false);
-  harness_->engine().add(*this);
+  harness_->node().on_unit([this](std::string_view unit) { commit(unit); });
 }
 
-bool Subject::commit(std::string_view unit) {
-  if (unit.empty()) return true;
+void Subject::commit(std::string_view unit) {
   log_.emplace_back(unit);
   EXPECT_TRUE(replica_.keyspace().replay(unit).ok());
-  return true;
 }
 
 }  // namespace rankd::model

@@ -13,7 +13,7 @@ using Words = std::vector<std::string>;
 // The real commands and keyspace, with a log in memory and a replica that follows it, whose own clock is
 // far ahead. Background work is left undone unless a command
 // waits for it or do_some_work() is called, so commands meet windows and views that are behind.
-class Subject : private commands::Extension {
+class Subject {
  public:
   explicit Subject(Nanos time);
 
@@ -31,7 +31,7 @@ class Subject : private commands::Extension {
 
  private:
   void start(Millis time);
-  bool commit(std::string_view unit) override;
+  void commit(std::string_view unit);
 
   Words log_;
   std::unique_ptr<test::Harness> harness_;

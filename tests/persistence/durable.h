@@ -2,7 +2,6 @@
 
 #include <stdexcept>
 
-#include "rankd/commands/persistence.h"
 #include "storage/memory_file_system.h"
 #include "support/harness.h"
 
@@ -13,16 +12,14 @@ using Image = storage::MemoryFileSystem::Image;
 // A Harness that keeps its data in a directory in memory.
 class Durable : public Harness {
  public:
-  explicit Durable(const Image& image = {}, std::string_view config = "") : Harness(config), files(image) {
-    const Status opened = persistence.open(files, storage::options_without_concurrency());
-    if (!opened.ok()) throw std::runtime_error(opened.error().message);
-    engine().add(persistence);
-  }
-  ~Durable() { engine().remove(persistence); }
+  explicit Durable(const Image& image = {}, std::string_view config = "")
+      : Harness(config), files(image), persistence(open()) {}
+  ~Durable() { node().close(); }
 
   // Lets retries and background snapshots run their course.
   void wait() {
     for (int i = 0; i < 10; ++i) {
+      node().commit();
       persistence.tick(monotonic_now() + (waited_ += 10 * kSecond));
       settle();
     }
@@ -35,9 +32,15 @@ class Durable : public Harness {
   }
 
   storage::MemoryFileSystem files;
-  commands::Persistence persistence{engine()};
+  node::Persistence& persistence;
 
  private:
+  node::Persistence& open() {
+    const Status opened = node().open(files, storage::options_without_concurrency());
+    if (!opened.ok()) throw std::runtime_error(opened.error().message);
+    return *node().persistence();
+  }
+
   Nanos waited_ = 0;
 };
 

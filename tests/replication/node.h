@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "persistence/durable.h"
-#include "rankd/commands/replication.h"
 
 namespace rankd::test {
 
@@ -38,10 +37,7 @@ class CopyInMemory final : public replication::OutgoingCopy {
 // A server that can replicate, with no sockets, files or processes.
 class Node : public Durable {
  public:
-  explicit Node(std::string_view config = "", const Image& image = {}) : Durable(image, config) {
-    engine().add(replication);
-  }
-  ~Node() { engine().remove(replication); }
+  explicit Node(std::string_view config = "", const Image& image = {}) : Durable(image, config) {}
 
   // Moves the time that timeouts go by, and not the wall clock.
   void pass(Nanos duration) {
@@ -62,7 +58,7 @@ class Node : public Durable {
     return text.substr(start, text.find('\r', start) - start);
   }
 
-  commands::Replication replication{engine(), persistence, CopyInMemory::start, {}};
+  node::Replication& replication = node().start_replication(CopyInMemory::start, {});
 
  private:
   Nanos now_ = monotonic_now();
@@ -87,7 +83,7 @@ class Wire {
     down_ += client_.send(take(up_, most));
     if (down_.empty() && client_.closed()) return false;
     if (!down_.empty()) machine().receive(take(down_, most));
-    replica_.engine().request_work();
+    replica_.engine().scheduler().wake();
     replica_.settle();
     return wanted();
   }

@@ -17,7 +17,7 @@ std::string parse_stream(std::string_view stream, size_t step, const Limits& lim
   for (size_t at = 0; at < stream.size(); at += step) {
     arrived += stream.substr(at, step);
     while (true) {
-      Words words;
+      ArgumentList words;
       const auto size = parser.parse(arrived, limits, words);
       if (!size.ok()) return seen + size.error().message;
       if (*size == 0) break;

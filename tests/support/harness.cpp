@@ -50,20 +50,25 @@ std::string reply_text(std::string_view encoded) {
   return text;
 }
 
-Client::Client(Harness& harness, commands::Peer peer) : harness_(harness) {
-  const auto opened = harness.engine_.open(std::move(peer));
+Client::Client(Harness& harness, engine::Peer peer) : harness_(harness) {
+  const auto opened = harness.engine_.open(std::move(peer), *this);
   if (opened.ok()) {
     session_ = *opened;
-    harness.clients_[session_->id] = this;
   } else {
     received_ = fmt::format("-{} {}\r\n", opened.error().code, opened.error().message);
   }
 }
 
 Client::~Client() {
-  if (closed()) return;
-  harness_.clients_.erase(session_->id);
-  harness_.engine_.close(*session_);
+  if (!closed()) harness_.engine_.close(*session_);
+}
+
+void Client::deliver(engine::Session& session) {
+  using State = engine::Session::State;
+  resp::Buffer& output = session.reply.buffer();
+  if (session.state != State::kDropped) received_ += output.bytes();
+  output.consume(output.size());
+  if (session.state != State::kOpen) harness_.engine_.close(*std::exchange(session_, nullptr));
 }
 
 std::string Client::run(std::string_view line) { return run(resp::split_words(line).value()); }
@@ -81,7 +86,7 @@ std::string Client::send(std::string_view bytes) {
   return std::exchange(received_, {});
 }
 
-Harness::Harness(std::string_view config, std::vector<commands::Family> families)
+Harness::Harness(std::string_view config, std::vector<engine::Family> families)
     : settings_(settings_from(config)),
       engine_(settings_, clock_, keyspace_, std::move(families)),
       client_(connect()) {
@@ -96,17 +101,8 @@ void Harness::tick(Millis time, Nanos waited) {
 }
 
 void Harness::settle() {
-  using State = commands::Session::State;
   do {
-    for (commands::Session* const session : engine_.finish_round()) {
-      Client& client = *clients_.at(session->id);
-      resp::Buffer& output = session->reply.buffer();
-      if (session->state != State::kDropped) client.received_ += output.bytes();
-      output.consume(output.size());
-      if (session->state == State::kOpen) continue;
-      clients_.erase(session->id);
-      engine_.close(*std::exchange(client.session_, nullptr));
-    }
+    engine_.finish_round();
   } while (engine_.busy() && !engine_.stopping());
 }
 

@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "rankd/commands/engine.h"
+#include "rankd/commands/all_families.h"
+#include "rankd/engine/engine.h"
 #include "rankd/keyspace/keyspace.h"
 
 namespace rankd::test {
@@ -19,11 +20,11 @@ std::string reply_text(std::string_view encoded);
 class Harness;
 
 // One session of a Harness. It is closed, like a socket, when it goes out of scope.
-class Client {
+class Client final : private engine::Transport {
  public:
-  Client(Harness& harness, commands::Peer peer);
+  Client(Harness& harness, engine::Peer peer);
   Client(const Client&) = delete;
-  ~Client();
+  ~Client() override;
 
   // Each returns reply_text() of all that the server has sent: nothing if the command is blocked.
   std::string run(std::string_view line);  // words, with redis-cli's quoting
@@ -35,13 +36,13 @@ class Client {
   std::string send(std::string_view bytes);
 
   bool closed() const { return session_ == nullptr; }
-  commands::Session& session() { return *session_; }
+  engine::Session& session() { return *session_; }
 
  private:
-  friend class Harness;
+  void deliver(engine::Session& session) override;
 
   Harness& harness_;
-  commands::Session* session_ = nullptr;
+  engine::Session* session_ = nullptr;
   std::string received_;
 };
 
@@ -52,14 +53,14 @@ class Harness {
 
   // `config` is the text of a config file. A bad one throws.
   explicit Harness(std::string_view config = "",
-                   std::vector<commands::Family> families = commands::all_families());
+                   std::vector<engine::Family> families = commands::all_families());
 
   // On a client of the harness's own.
   std::string run(std::string_view line) { return client_.run(line); }
   std::string run(const std::vector<std::string>& words) { return client_.run(words); }
   std::string run(std::initializer_list<std::string> words) { return client_.run(words); }
   Client& client() { return client_; }
-  Client connect(commands::Peer peer = {"127.0.0.1:50000", "127.0.0.1:6379"}) {
+  Client connect(engine::Peer peer = {"127.0.0.1:50000", "127.0.0.1:6379"}) {
     return {*this, std::move(peer)};
   }
 
@@ -73,7 +74,8 @@ class Harness {
 
   config::Settings& settings() { return settings_; }
   keyspace::Keyspace& keyspace() { return keyspace_; }
-  commands::Engine& engine() { return engine_; }
+  engine::Engine& engine() { return engine_; }
+  node::Node& node() { return engine_.node(); }
 
  private:
   friend class Client;
@@ -83,8 +85,7 @@ class Harness {
   config::Settings settings_;
   Clock clock_;
   keyspace::Keyspace keyspace_{clock_};
-  commands::Engine engine_;
-  std::map<int64_t, Client*> clients_;
+  engine::Engine engine_;
   Client client_;
 };
 

@@ -22,7 +22,7 @@ struct Limits {
 
 // The arguments of any number of requests, end to end. They point into the parsed input, or, for
 // the words of an inline request that has quotes, into `unquoted`.
-struct Words {
+struct ArgumentList {
   std::vector<std::string_view> views;
   std::forward_list<std::string> unquoted;
 
@@ -41,14 +41,14 @@ class Parser {
   // Reads the request at the front of `input`, appends its arguments to `words` (an empty request
   // has none) and returns its size. Returns 0 if it is unfinished; the next call must then be given
   // the same bytes and more, at any address. After an error the stream is of no more use.
-  Result<size_t> parse(std::string_view input, const Limits& limits, Words& words);
+  Result<size_t> parse(std::string_view input, const Limits& limits, ArgumentList& words);
 
   // Forgets an unfinished request, so that the next call may start elsewhere.
   void reset() { *this = Parser(); }
 
  private:
-  Result<size_t> parse_inline(std::string_view input, const Limits& limits, Words& words);
-  Result<size_t> parse_array(std::string_view input, const Limits& limits, Words& words);
+  Result<size_t> parse_inline(std::string_view input, const Limits& limits, ArgumentList& words);
+  Result<size_t> parse_array(std::string_view input, const Limits& limits, ArgumentList& words);
   Result<bool> check_array(std::string_view input, const Limits& limits);
   Status check_count(std::string_view input, const Limits& limits);
   std::optional<std::string_view> next_line(std::string_view input);

@@ -1,9 +1,9 @@
 // COMMAND and its subcommands, which describe the table to clients.
 
 #include "commands/families.h"
-#include "commands/syntax.h"
 #include "rankd/base/glob.h"
-#include "rankd/commands/engine.h"
+#include "rankd/engine/engine.h"
+#include "syntax.h"
 
 namespace rankd::commands {
 namespace {
@@ -21,28 +21,28 @@ void write_word_set(resp::Writer& reply, const std::vector<std::string_view>& wo
   for (const std::string_view word : words) reply.status(word);
 }
 
-std::vector<std::string_view> flag_names(const Row& row) {
+std::vector<std::string_view> flag_names(const InstalledCommand& command) {
   constexpr std::pair<unsigned, std::string_view> kNames[] = {
       {kWrite | kMayWrite, "write"}, {kGrows, "denyoom"}, {kAdmin, "admin"},        {kBlocking, "blocking"},
       {kNotLogged, "skip_slowlog"},  {kFast, "fast"},     {kBeforeAuth, "no_auth"}, {kNotInMulti, "no_multi"},
   };
   std::vector<std::string_view> names;
-  if ((row.flags & (kRead | kWrite | kMayWrite)) == kRead) names.emplace_back("readonly");
+  if ((command.flags & (kRead | kWrite | kMayWrite)) == kRead) names.emplace_back("readonly");
   for (const auto& [flag, name] : kNames) {
-    if ((row.flags & flag) != 0) names.push_back(name);
+    if ((command.flags & flag) != 0) names.push_back(name);
   }
-  if (row.keys.count_at > 0) names.emplace_back("movablekeys");
+  if (command.keys.count_at > 0) names.emplace_back("movablekeys");
   return names;
 }
 
-std::vector<std::string_view> category_names(const Row& row) {
+std::vector<std::string_view> category_names(const InstalledCommand& command) {
   std::vector<std::string_view> names;
-  if ((row.flags & (kRead | kWrite)) != 0)
-    names.emplace_back((row.flags & (kWrite | kMayWrite)) != 0 ? "@write" : "@read");
-  if (row.family->group == "sorted-set") names.emplace_back("@sortedset");
-  if ((row.flags & kAdmin) != 0) names.emplace_back("@admin");
-  names.emplace_back((row.flags & kFast) != 0 ? "@fast" : "@slow");
-  if ((row.flags & kBlocking) != 0) names.emplace_back("@blocking");
+  if ((command.flags & (kRead | kWrite)) != 0)
+    names.emplace_back((command.flags & (kWrite | kMayWrite)) != 0 ? "@write" : "@read");
+  if (command.family->group == "sorted-set") names.emplace_back("@sortedset");
+  if ((command.flags & kAdmin) != 0) names.emplace_back("@admin");
+  names.emplace_back((command.flags & kFast) != 0 ? "@fast" : "@slow");
+  if ((command.flags & kBlocking) != 0) names.emplace_back("@blocking");
   return names;
 }
 
@@ -54,14 +54,14 @@ void write_key_search(resp::Writer& reply, std::string_view type,
   for (const auto& [name, number] : numbers) write_name(reply, name).integer(number);
 }
 
-void write_key_specs(resp::Writer& reply, const Row& row) {
+void write_key_specs(resp::Writer& reply, const InstalledCommand& command) {
   const auto begin_spec = [&](int index) {
     reply.map(3);
-    write_word_set(write_name(reply, "flags"), {(row.flags & (kWrite | kMayWrite)) != 0 ? "RW" : "RO"});
+    write_word_set(write_name(reply, "flags"), {(command.flags & (kWrite | kMayWrite)) != 0 ? "RW" : "RO"});
     write_key_search(write_name(reply, "begin_search"), "index", {{"index", index}});
     reply.bulk("find_keys");
   };
-  const KeyPositions& keys = row.keys;
+  const KeyPositions& keys = command.keys;
   reply.set((keys.first > 0 ? 1 : 0) + (keys.count_at > 0 ? 1 : 0));
   if (keys.first > 0) {
     begin_spec(keys.first);
@@ -74,19 +74,19 @@ void write_key_specs(resp::Writer& reply, const Row& row) {
   }
 }
 
-void write_command_info(resp::Writer& reply, const Row& row) {
+void write_command_info(resp::Writer& reply, const InstalledCommand& command) {
   reply.array(10);
-  reply.bulk(row.name);
-  reply.integer(row.arity);
-  write_word_set(reply, flag_names(row));
-  reply.integer(row.keys.first);
-  reply.integer(row.keys.last);
-  reply.integer(row.keys.first > 0 ? 1 : 0);
-  write_word_set(reply, category_names(row));
+  reply.bulk(command.name);
+  reply.integer(command.arity);
+  write_word_set(reply, flag_names(command));
+  reply.integer(command.keys.first);
+  reply.integer(command.keys.last);
+  reply.integer(command.keys.first > 0 ? 1 : 0);
+  write_word_set(reply, category_names(command));
   reply.set(0);  // tips
-  write_key_specs(reply, row);
-  reply.array(row.subcommands.size());
-  for (const Row* subcommand : row.subcommands) write_command_info(reply, *subcommand);
+  write_key_specs(reply, command);
+  reply.array(command.subcommands.size());
+  for (const InstalledCommand* subcommand : command.subcommands) write_command_info(reply, *subcommand);
 }
 
 void write_parameters(resp::Writer& reply, const std::vector<Parameter>& parameters) {
@@ -107,49 +107,54 @@ void write_parameters(resp::Writer& reply, const std::vector<Parameter>& paramet
   }
 }
 
-void write_command_docs(resp::Writer& reply, const std::vector<const Row*>& rows) {
-  reply.map(rows.size());
-  for (const Row* row : rows) {
-    write_name(reply, row->name).map(3 + (row->syntax.empty() ? 0 : 1) + (row->subcommands.empty() ? 0 : 1));
-    write_name(reply, "summary").bulk(row->summary);
+void write_command_docs(resp::Writer& reply, const std::vector<const InstalledCommand*>& commands) {
+  reply.map(commands.size());
+  for (const InstalledCommand* command : commands) {
+    write_name(reply, command->name)
+        .map(3 + (command->syntax.empty() ? 0 : 1) + (command->subcommands.empty() ? 0 : 1));
+    write_name(reply, "summary").bulk(command->summary);
     write_name(reply, "since").bulk(kFirstRelease);
-    write_name(reply, "group").bulk(row->family->group);
-    if (!row->syntax.empty()) write_parameters(write_name(reply, "arguments"), parse_syntax(row->syntax));
-    if (row->subcommands.empty()) continue;
-    write_command_docs(write_name(reply, "subcommands"), {row->subcommands.begin(), row->subcommands.end()});
+    write_name(reply, "group").bulk(command->family->group);
+    if (!command->syntax.empty())
+      write_parameters(write_name(reply, "arguments"), parse_syntax(command->syntax));
+    if (command->subcommands.empty()) continue;
+    write_command_docs(write_name(reply, "subcommands"),
+                       {command->subcommands.begin(), command->subcommands.end()});
   }
 }
 
-// The rows that the arguments name, with null for an unknown name; or, with none, all but subcommands.
-std::vector<const Row*> named_rows(Call& call) {
-  std::vector<const Row*> rows;
+// The commands that the arguments name, with null for an unknown name; or, with none, all but subcommands.
+std::vector<const InstalledCommand*> named_commands(Call& call) {
+  std::vector<const InstalledCommand*> commands;
   if (call.args.done()) {
-    for (const Row& row : call.engine.table().rows()) {
-      if (!row.is_subcommand()) rows.push_back(&row);
+    for (const InstalledCommand& command : call.engine.table().commands()) {
+      if (!command.is_subcommand()) commands.push_back(&command);
     }
   }
-  while (!call.args.done()) rows.push_back(call.engine.table().find_name(call.args.text()));
-  return rows;
+  while (!call.args.done()) commands.push_back(call.engine.table().find_name(call.args.text()));
+  return commands;
 }
 
 Status command_info(Call& call) {
-  const std::vector<const Row*> rows = named_rows(call);
-  call.reply.array(rows.size());
-  for (const Row* row : rows) row != nullptr ? write_command_info(call.reply, *row) : call.reply.null();
+  const std::vector<const InstalledCommand*> commands = named_commands(call);
+  call.reply.array(commands.size());
+  for (const InstalledCommand* command : commands)
+    command != nullptr ? write_command_info(call.reply, *command) : call.reply.null();
   return {};
 }
 
 Status command_docs(Call& call) {
-  std::vector<const Row*> rows;
-  for (const Row* row : named_rows(call)) {
-    if (row != nullptr && std::find(rows.begin(), rows.end(), row) == rows.end()) rows.push_back(row);
+  std::vector<const InstalledCommand*> commands;
+  for (const InstalledCommand* command : named_commands(call)) {
+    if (command != nullptr && std::find(commands.begin(), commands.end(), command) == commands.end())
+      commands.push_back(command);
   }
-  write_command_docs(call.reply, rows);
+  write_command_docs(call.reply, commands);
   return {};
 }
 
 Status command_count(Call& call) {
-  call.reply.integer(static_cast<int64_t>(named_rows(call).size()));
+  call.reply.integer(static_cast<int64_t>(named_commands(call).size()));
   return {};
 }
 
@@ -169,11 +174,11 @@ Status command_list(Call& call) {
   RANKD_TRY(args.finish());
   const size_t mark = call.reply.mark();
   size_t count = 0;
-  for (const Row& row : call.engine.table().rows()) {
-    const auto categories = category_names(row);
+  for (const InstalledCommand& command : call.engine.table().commands()) {
+    const auto categories = category_names(command);
     if (!category.empty() && std::count(categories.begin(), categories.end(), category) == 0) continue;
-    if (!glob_match(pattern, row.name)) continue;
-    call.reply.bulk(row.name);
+    if (!glob_match(pattern, command.name)) continue;
+    call.reply.bulk(command.name);
     ++count;
   }
   call.reply.array_since(mark, count);
@@ -182,12 +187,13 @@ Status command_list(Call& call) {
 
 Status command_getkeys(Call& call) {
   const Request request = call.args.texts(call.args.remaining());
-  const Row* const row = call.engine.table().find(request);
-  if (row == nullptr) return fail("Invalid command specified");
-  if (row->keys.first == 0 && row->keys.count_at == 0) return fail("The command has no key arguments");
-  if (!row->accepts(request.size())) return fail("Invalid number of arguments specified for command");
+  const InstalledCommand* const command = call.engine.table().find(request);
+  if (command == nullptr) return fail("Invalid command specified");
+  if (command->keys.first == 0 && command->keys.count_at == 0)
+    return fail("The command has no key arguments");
+  if (!command->accepts(request.size())) return fail("Invalid number of arguments specified for command");
   std::vector<std::string_view> keys;
-  for_each_key(row->keys, request, [&](std::string_view key) { keys.push_back(key); });
+  for_each_key(command->keys, request, [&](std::string_view key) { keys.push_back(key); });
   if (keys.empty()) return fail("Invalid arguments specified for command");
   call.reply.array(keys.size());
   for (const std::string_view key : keys) call.reply.bulk(key);

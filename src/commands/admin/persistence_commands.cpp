@@ -1,14 +1,14 @@
 #include "commands/families.h"
-#include "rankd/commands/engine.h"
-#include "rankd/commands/persistence.h"
+#include "rankd/engine/engine.h"
 
 namespace rankd::commands {
 namespace {
 
+using node::Persistence;
 using Asker = Persistence::Asker;
 
 Result<Persistence*> persistence_of(const Call& call) {
-  auto* const persistence = call.engine.extension<Persistence>();
+  Persistence* const persistence = call.engine.node().persistence();
   if (persistence == nullptr) return fail("this server has no data directory");
   return persistence;
 }
@@ -17,24 +17,18 @@ Status save_now(Call& call) {
   const auto persistence = persistence_of(call);
   RANKD_TRY(persistence);
   if ((*persistence)->saving_for(Asker::kBgsave)) return fail("Background save already in progress");
-  RANKD_TRY((*persistence)->save());
+  RANKD_TRY(call.engine.node().save());
   call.reply.ok();
   return {};
 }
 
-// A running snapshot lacks the latest writes, so whoever else asks gets the next one.
 Status start_or_schedule(Call& call, Asker asker, std::string_view activity, std::string_view if_running) {
-  const auto found = persistence_of(call);
-  RANKD_TRY(found);
-  Persistence& persistence = **found;
-  if (persistence.saving_for(asker)) return fail("Background {} already in progress", if_running);
-  const bool later = call.session.in_exec || persistence.store().saving();
-  if (later) {
-    persistence.schedule_save(asker);
-  } else {
-    RANKD_TRY(persistence.save_in_background(asker));
-  }
-  call.reply.status(fmt::format("Background {} {}", activity, later ? "scheduled" : "started"));
+  const auto persistence = persistence_of(call);
+  RANKD_TRY(persistence);
+  if ((*persistence)->saving_for(asker)) return fail("Background {} already in progress", if_running);
+  const Result<bool> started = call.engine.node().save_in_background(asker);
+  RANKD_TRY(started);
+  call.reply.status(fmt::format("Background {} {}", activity, *started ? "started" : "scheduled"));
   return {};
 }
 

@@ -1,24 +1,37 @@
-// The replication commands, and INFO's section.
-
 #include <array>
 
 #include "commands/families.h"
-#include "rankd/commands/engine.h"
-#include "rankd/commands/info.h"
-#include "rankd/commands/replication.h"
 #include "rankd/config/config.h"
+#include "rankd/engine/engine.h"
 
 namespace rankd::commands {
 namespace {
 
+using node::Replication;
 using LinkState = replication::Replica::State;
 
-// Redis's words for Replica::State and Follower::State.
+// Redis's words for Replica::State.
 constexpr std::array kLinkStates = {"connect", "connecting", "handshake", "sync", "connected"};
-constexpr std::array kFollowerStates = {"wait_bgsave", "send_bulk", "online"};
+
+// Lets a replica's stream use its session's reply buffer.
+class SessionOutlet final : public replication::Outlet {
+ public:
+  SessionOutlet(Engine& engine, Session& session) : engine_(engine), session_(session) {}
+
+  size_t unsent() const override { return session_.reply.buffer().size(); }
+  void send(std::string_view bytes) override {
+    session_.reply.raw(bytes);
+    engine_.sessions().notice(session_);
+  }
+  void close(std::string reason) override { engine_.sessions().drop(session_, std::move(reason)); }
+
+ private:
+  Engine& engine_;
+  Session& session_;
+};
 
 Result<Replication*> replication_of(const Call& call) {
-  auto* const replication = call.engine.extension<Replication>();
+  Replication* const replication = call.engine.node().replication();
   if (replication == nullptr) return fail("this server has no replication");
   return replication;
 }
@@ -32,7 +45,8 @@ Status replicaof(Call& call) {
   const auto& present = call.settings.replicaof;
 
   if (equals_ignoring_case(host, "no") && equals_ignoring_case(port_text, "one")) {
-    (*replication)->follow(std::nullopt, call.session.in_exec);
+    call.engine.settings().replicaof.reset();
+    call.engine.node().change_role();
     call.reply.ok();
     return {};
   }
@@ -44,8 +58,8 @@ Status replicaof(Call& call) {
     call.reply.status("OK Already connected to specified master");
     return {};
   }
-  (*replication)
-      ->follow(config::Primary{std::string(host), static_cast<uint16_t>(port)}, call.session.in_exec);
+  call.engine.settings().replicaof = {{std::string(host), static_cast<uint16_t>(port)}};
+  call.engine.node().change_role();
   call.reply.ok();
   return {};
 }
@@ -92,10 +106,16 @@ Status wait_for_replicas(Call& call) {
   RANKD_TRY(call.args.finish());
   if (timeout < 0) return fail("timeout is negative");
 
-  const std::optional<size_t> count = (*replication)->count_confirming(call.session);
-  const bool enough = count && static_cast<int64_t>(*count) >= wanted;
-  if (!enough && call.park(std::min(timeout, INT64_MAX / kMillisecond) * kMillisecond)) return {};
-  call.reply.integer(static_cast<int64_t>(count.value_or(0)));
+  Session& session = call.session;
+  const node::Bookmark bookmark =
+      session.wait && session.wait->bookmark ? session.wait->bookmark : (*replication)->bookmark();
+  const auto count = static_cast<int64_t>(*bookmark ? (*replication)->count_holding(**bookmark) : 0);
+  const bool enough = *bookmark && count >= wanted;
+  if (!enough && call.park(std::min(timeout, INT64_MAX / kMillisecond) * kMillisecond)) {
+    session.wait->bookmark = bookmark;
+  } else {
+    call.reply.integer(count);
+  }
   return {};
 }
 
@@ -112,14 +132,22 @@ Status repl_follow(Call& call) {
   RANKD_TRY(greeting);
   RANKD_TRY(config::check_host(greeting->host));
   if (greeting->host.empty()) greeting->host = host_of(call.session.peer.address);
-  return (*replication)->attach(call.session, *greeting);
+  if (call.session.replica) return fail("this connection is a replica's already");
+  call.engine.node().commit();
+  // The session is marked first, so that the start of the stream has the replicas' output limit.
+  call.session.replica = true;
+  Status attached =
+      (*replication)
+          ->attach(call.session.id, *greeting, std::make_unique<SessionOutlet>(call.engine, call.session));
+  call.session.replica = attached.ok();
+  return attached;
 }
 
 Status repl_ack(Call& call) {
   if (!call.session.replica) return fail("REPL.ACK is only for a connection that has sent REPL.FOLLOW");
   const auto ack = replication::Ack::decode(call.args.texts(call.args.remaining()));
   RANKD_TRY(ack);
-  call.engine.extension<Replication>()->acknowledge(call.session, *ack);
+  call.engine.node().replication()->acknowledge(call.session.id, *ack);
   return {};
 }
 
@@ -127,7 +155,8 @@ constexpr Command kReplicationCommands[] = {
     {"replicaof", 3, kAdmin, kNoKeys, replicaof, "<host port | NO ONE>",
      "Makes this server a replica of another rankd, whose data replaces its own, or a primary again."},
     {"slaveof", 3, kAdmin, kNoKeys, replicaof, "<host port | NO ONE>", "The older name of REPLICAOF."},
-    {"role", 1, kFast, kNoKeys, role, "", "Answers a primary's replicas, or a replica's primary and link."},
+    {"role", 1, kFast | kNotInScripts, kNoKeys, role, "",
+     "Answers a primary's replicas, or a replica's primary and link."},
     {"wait", 3, kBlocking, kNoKeys, wait_for_replicas, "numreplicas timeout",
      "Waits until that many replicas hold every write so far, or for timeout milliseconds; answers how many "
      "do."},
@@ -138,56 +167,7 @@ constexpr Command kReplicationCommands[] = {
      "Internal: a replica tells how far it has come."},
 };
 
-void describe_link(Info::Section& section, const replication::Replica& replica) {
-  const bool up = replica.state() == LinkState::kFollowing;
-  section.set("master_link_status", up ? "up" : "down");
-  section.set("master_last_io_seconds_ago", up ? replica.silent_seconds() : -1);
-  section.set("master_sync_in_progress", replica.state() == LinkState::kCopying ? 1 : 0);
-  if (replica.state() == LinkState::kCopying) section.set("master_sync_read_bytes", replica.copied_bytes());
-  if (!up) section.set("master_link_down_since_seconds", replica.down_seconds());
-  if (!replica.failure().empty()) section.set("master_link_last_error", replica.failure());
-  section.set("slave_repl_offset", replica.progress());
-  section.set("slave_pending_bytes", replica.held_bytes());
-}
-
-void describe_followers(Info::Section& section, const replication::Primary& primary) {
-  section.set("connected_slaves", primary.followers().size());
-  size_t index = 0;
-  for (const auto& [id, follower] : primary.followers()) {
-    section.set(fmt::format("slave{}", index++),
-                fmt::format("ip={},port={},state={},offset={},lag={}", follower.host, follower.port,
-                            kFollowerStates[static_cast<size_t>(follower.state)], follower.acked,
-                            primary.silent_seconds(follower)));
-  }
-}
-
 }  // namespace
-
-void Replication::describe(Info& info) {
-  const config::Settings& settings = engine_.settings();
-  Info::Section& section = info.section("Replication");
-  if (settings.replicaof) {
-    section.set("role", "slave");
-    section.set("master_host", settings.replicaof->host);
-    section.set("master_port", settings.replicaof->port);
-    section.set("master_link_status", "down");
-    if (replica_) describe_link(section, *replica_);
-    section.set("slave_priority", settings.replica_priority);
-    section.set("slave_read_only", 1);
-  }
-  if (primary_) describe_followers(section, *primary_);
-  if (settings.min_replicas_to_write > 0) section.set("min_slaves_good_slaves", good_replicas());
-  section.set("master_replid", store_.lineage().position().history.hex());
-  section.set("master_repl_offset", store_.sequence());
-  section.set("repl_backlog_active", primary_ ? 1 : 0);
-  section.set("repl_backlog_size", settings.repl_backlog_size);
-  section.set("repl_backlog_histlen", primary_ ? primary_->backlog().bytes().size() : 0);
-
-  Info::Section& stats = info.section("Stats");
-  stats.set("sync_full", full_copies_);
-  stats.set("sync_partial_ok", resumptions_);
-  stats.set("sync_partial_err", refused_resumptions_);
-}
 
 Family replication_family() { return {"Replication", "server", kReplicationCommands}; }
 

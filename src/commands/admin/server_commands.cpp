@@ -1,7 +1,7 @@
 #include "commands/families.h"
-#include "rankd/commands/engine.h"
-#include "rankd/commands/info.h"
 #include "rankd/config/config.h"
+#include "rankd/engine/engine.h"
+#include "rankd/engine/report.h"
 #include "rankd/keyspace/keyspace.h"
 
 namespace rankd::commands {
@@ -42,14 +42,26 @@ Status config_set(Call& call) {
 }
 
 Status config_rewrite(Call& call) {
-  RANKD_TRY(config::rewrite(call.settings));
+  if (Status rewritten = config::rewrite(call.settings); !rewritten.ok()) {
+    // Sentinel ignores this reply, so the log is the only place where an operator could learn of it.
+    call.engine.warn(
+        fmt::format("CONFIG REWRITE failed, so a restart would undo changes of settings and role: {}",
+                    rewritten.error().message));
+    return rewritten;
+  }
   call.reply.ok();
   return {};
 }
 
 Status config_resetstat(Call& call) {
-  call.engine.counters() = {};
-  for (Row& row : call.engine.table().rows()) row.usage = {};
+  Counters& counters = call.engine.statistics().counters;
+  counters = {};
+  for (int db = 0; db < keyspace::kDatabases; ++db) {
+    const keyspace::Statistics counts = call.keyspace.statistics(db);
+    counters.hits_at_reset += counts.hits;
+    counters.misses_at_reset += counts.misses;
+  }
+  for (InstalledCommand& command : call.engine.table().commands()) command.usage = {};
   call.reply.ok();
   return {};
 }
@@ -58,7 +70,7 @@ Status slowlog_get(Call& call) {
   const int64_t wanted =
       call.args.done() ? 10 : call.args.at_least(-1, "count should be greater than or equal to -1");
   RANKD_TRY(call.args.finish());
-  const auto& entries = call.engine.slow_log().entries();
+  const auto& entries = call.engine.statistics().slow_log.entries();
   const size_t count = wanted < 0 ? entries.size() : std::min<size_t>(wanted, entries.size());
   resp::Writer& reply = call.reply;
   reply.array(count);
@@ -77,12 +89,12 @@ Status slowlog_get(Call& call) {
 }
 
 Status slowlog_len(Call& call) {
-  call.reply.integer(static_cast<int64_t>(call.engine.slow_log().entries().size()));
+  call.reply.integer(static_cast<int64_t>(call.engine.statistics().slow_log.entries().size()));
   return {};
 }
 
 Status slowlog_reset(Call& call) {
-  call.engine.slow_log().trim(0);
+  call.engine.statistics().slow_log.trim(0);
   call.reply.ok();
   return {};
 }
@@ -109,20 +121,21 @@ void write_histogram(resp::Writer& reply, const Usage& usage) {
 
 Status latency_histogram(Call& call) {
   const Request names = call.args.texts(call.args.remaining());
-  std::vector<const Row*> rows;
-  for (const Row& row : call.engine.table().rows()) {
-    const auto names_row = [&](std::string_view name) {
-      return equals_ignoring_case(name, row.name) ||
-             equals_ignoring_case(name, row.name.substr(0, row.name.find('|')));
+  std::vector<const InstalledCommand*> commands;
+  for (const InstalledCommand& command : call.engine.table().commands()) {
+    const auto names_command = [&](std::string_view name) {
+      return equals_ignoring_case(name, command.name) ||
+             equals_ignoring_case(name, command.name.substr(0, command.name.find('|')));
     };
-    if (row.usage.calls > 0 && (names.empty() || std::any_of(names.begin(), names.end(), names_row))) {
-      rows.push_back(&row);
+    if (command.usage.calls > 0 &&
+        (names.empty() || std::any_of(names.begin(), names.end(), names_command))) {
+      commands.push_back(&command);
     }
   }
-  call.reply.map(rows.size());
-  for (const Row* row : rows) {
-    call.reply.bulk(row->name);
-    write_histogram(call.reply, row->usage);
+  call.reply.map(commands.size());
+  for (const InstalledCommand* command : commands) {
+    call.reply.bulk(command->name);
+    write_histogram(call.reply, command->usage);
   }
   return {};
 }
@@ -135,8 +148,8 @@ Status function_flush(Call& call) {
 }
 
 Status server_shutdown(Call& call) {
-  using Save = ShutdownOptions::Save;
-  ShutdownOptions options;
+  using Save = node::ShutdownOptions::Save;
+  node::ShutdownOptions options;
   while (!call.args.done()) {
     if (options.save == Save::kDefault && call.args.take("SAVE")) {
       options.save = Save::kYes;
@@ -148,8 +161,10 @@ Status server_shutdown(Call& call) {
       return fail("syntax error");
     }
   }
+  // Saving now would keep half of the other client's script.
+  if (call.engine.dispatcher().atomic_session() != nullptr && options.save != Save::kNo) return busy_error();
   // As in Redis, success has no reply: the connection closes.
-  const Status stopped = call.engine.shut_down(options);
+  const Status stopped = call.engine.node().shut_down(options);
   if (!stopped.ok()) return fail("Errors trying to SHUTDOWN: {}", stopped.error().message);
   return {};
 }
@@ -176,8 +191,8 @@ constexpr Command kServerCommands[] = {
      "Accepted for compatibility: always empty, as rankd has no latency monitor."},
     {"function|flush", -2, 0, kNoKeys, function_flush, "[ASYNC | SYNC]",
      "Accepted for compatibility: rankd has no functions to delete."},
-    {"shutdown", -1, kAdmin | kNotInMulti, kNoKeys, server_shutdown, "[NOSAVE | SAVE] [NOW] [FORCE]",
-     "Stops the server. FORCE stops it even if saving fails."},
+    {"shutdown", -1, kAdmin | kNotInMulti | kWhileBusy, kNoKeys, server_shutdown,
+     "[NOSAVE | SAVE] [NOW] [FORCE]", "Stops the server. FORCE stops it even if saving fails."},
 };
 
 }  // namespace

@@ -1,14 +1,13 @@
 #include "client_name.h"
 #include "commands/families.h"
-#include "rankd/commands/engine.h"
-#include "rankd/commands/replication.h"
+#include "rankd/engine/engine.h"
 
 namespace rankd::commands {
 namespace {
 
 std::string_view client_type(const Session& session) {
   if (session.replica) return "replica";
-  return session.channels.empty() ? "normal" : "pubsub";
+  return session.subscribed() ? "pubsub" : "normal";
 }
 
 std::string read_client_type(Arguments& args) {
@@ -23,7 +22,7 @@ std::string read_client_type(Arguments& args) {
 std::string client_flags(const Session& session) {
   std::string flags;
   if (session.replica) flags += 'S';
-  if (!session.channels.empty()) flags += 'P';
+  if (session.subscribed()) flags += 'P';
   if (session.transaction) flags += 'x';
   if (session.wait) flags += 'b';
   if (session.state != Session::State::kOpen) flags += 'c';
@@ -35,15 +34,16 @@ std::string client_line(const Session& session, Nanos now) {
   const StoredCommands* const queued = session.transaction ? &session.transaction->queued : nullptr;
   const size_t queued_bytes = queued != nullptr ? queued->bytes() : 0;
   return fmt::format(
-      "id={} addr={} laddr={} fd={} name={} age={} idle={} flags={} db={} sub={} psub=0 ssub=0 multi={} "
+      "id={} addr={} laddr={} fd={} name={} age={} idle={} flags={} db={} sub={} psub={} ssub=0 multi={} "
       "watch={} "
       "qbuf={} qbuf-free={} argv-mem=0 multi-mem={} obl=0 oll=0 omem={} tot-mem={} events={} cmd={} "
       "user=default "
       "redir=-1 resp={} lib-name={} lib-ver={}\n",
       session.id, session.peer.address, session.peer.local_address, session.peer.descriptor, session.name,
       (now - session.opened) / kSecond, (now - session.last_active) / kSecond, client_flags(session),
-      session.db, session.channels.size(), queued != nullptr ? static_cast<int64_t>(queued->size()) : -1,
-      session.watches.size(), session.input.size(), session.input.spare(), queued_bytes, output.size(),
+      session.db, session.channels.size(), session.patterns.size(),
+      queued != nullptr ? static_cast<int64_t>(queued->size()) : -1, session.watches.size(),
+      session.input.size(), session.input.spare(), queued_bytes, output.size(),
       sizeof(Session) + session.input.capacity() + output.capacity() + queued_bytes,
       output.empty() ? "r" : "rw", session.last_command != nullptr ? session.last_command->name : "NULL",
       session.reply.resp3() ? 3 : 2, session.library_name, session.library_version);
@@ -60,7 +60,7 @@ struct ClientFilter {
 
   std::vector<Session*> choose(Engine& engine) const {
     std::vector<Session*> chosen;
-    for (auto& [id, session] : engine.sessions()) {
+    for (auto& [id, session] : engine.sessions().all()) {
       if (session.state == Session::State::kDropped || &session == spared) continue;
       if ((ids.empty() || ids.contains(id)) && (!type || *type == client_type(session)) &&
           (!address || *address == session.peer.address) &&
@@ -122,11 +122,12 @@ Status client_kill(Call& call) {
   const std::vector<Session*> chosen = filter.choose(call.engine);
   if (by_address && chosen.empty()) return fail("No such client");
   for (Session* const session : chosen) {
-    session == &call.session ? call.engine.close_after_reply(*session) : call.engine.drop(*session);
+    session == &call.session ? call.engine.sessions().close_after_reply(*session)
+                             : call.engine.sessions().drop(*session);
   }
   // The link to a primary is no session, so only its type can name it.
   const bool names_link = filter.type == "master" && call.args.all().size() == 4;
-  auto* const replication = names_link ? call.engine.extension<Replication>() : nullptr;
+  auto* const replication = names_link ? call.engine.node().replication() : nullptr;
   const size_t killed = chosen.size() + (replication != nullptr && replication->break_link() ? 1 : 0);
   by_address ? call.reply.ok() : call.reply.integer(static_cast<int64_t>(killed));
   return {};
@@ -139,13 +140,12 @@ Status client_unblock(Call& call) {
     call.args.fail(fail("CLIENT UNBLOCK reason should be TIMEOUT or ERROR"));
   }
   RANKD_TRY(call.args.finish());
-  const auto place = call.engine.sessions().find(id);
-  Session* const session = place == call.engine.sessions().end() ? nullptr : &place->second;
-  const bool blocked = session != nullptr && session->wait && (session->last_command->flags & kBlocking) != 0;
+  Session* const session = call.engine.sessions().find(id);
+  const bool blocked = session != nullptr && session->blocked();
   if (blocked && with_error) {
-    call.engine.interrupt(*session, {"client unblocked via CLIENT UNBLOCK", "UNBLOCKED"});
+    call.engine.dispatcher().interrupt(*session, {"client unblocked via CLIENT UNBLOCK", "UNBLOCKED"});
   } else if (blocked) {
-    call.engine.time_out(*session);
+    call.engine.dispatcher().time_out(*session);
   }
   call.reply.integer(blocked ? 1 : 0);
   return {};
@@ -209,12 +209,13 @@ Status client_switch_without_effect(Call& call) {
 }
 
 constexpr Command kClientCommands[] = {
-    {"client|id", 2, 0, kNoKeys, client_id, "", "Answers the connection's id."},
-    {"client|getname", 2, 0, kNoKeys, client_getname, "", "Answers the connection's name, or nil."},
-    {"client|setname", 3, 0, kNoKeys, client_setname, "connection-name", "Names the connection."},
-    {"client|setinfo", 4, 0, kNoKeys, client_setinfo, "<LIB-NAME libname | LIB-VER libver>",
+    {"client|id", 2, kNotInScripts, kNoKeys, client_id, "", "Answers the connection's id."},
+    {"client|getname", 2, kNotInScripts, kNoKeys, client_getname, "",
+     "Answers the connection's name, or nil."},
+    {"client|setname", 3, kNotInScripts, kNoKeys, client_setname, "connection-name", "Names the connection."},
+    {"client|setinfo", 4, kNotInScripts, kNoKeys, client_setinfo, "<LIB-NAME libname | LIB-VER libver>",
      "Records which client library the connection uses."},
-    {"client|info", 2, 0, kNoKeys, client_info, "", "Describes the connection."},
+    {"client|info", 2, kNotInScripts, kNoKeys, client_info, "", "Describes the connection."},
     {"client|list", -2, kAdmin, kNoKeys, client_list,
      "[TYPE <NORMAL | MASTER | REPLICA | PUBSUB>] [ID client-id [client-id ...]]",
      "Describes connections, one a line."},
@@ -226,9 +227,9 @@ constexpr Command kClientCommands[] = {
      "Ends another connection's blocking command."},
     {"client|reply", 3, kNotInMulti, kNoKeys, client_reply, "<ON | OFF | SKIP>",
      "Turns replies on or off, or skips the next one."},
-    {"client|no-evict", 3, 0, kNoKeys, client_switch_without_effect, "<ON | OFF>",
+    {"client|no-evict", 3, kNotInScripts, kNoKeys, client_switch_without_effect, "<ON | OFF>",
      "Accepted for compatibility: rankd never evicts."},
-    {"client|no-touch", 3, 0, kNoKeys, client_switch_without_effect, "<ON | OFF>",
+    {"client|no-touch", 3, kNotInScripts, kNoKeys, client_switch_without_effect, "<ON | OFF>",
      "Accepted for compatibility: rankd keeps no access times."},
 };
 

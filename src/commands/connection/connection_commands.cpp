@@ -1,29 +1,11 @@
 #include "client_name.h"
 #include "commands/families.h"
-#include "rankd/commands/engine.h"
-#include "rankd/commands/info.h"
+#include "rankd/engine/engine.h"
+#include "rankd/engine/report.h"
 #include "rankd/keyspace/keyspace.h"
 
 namespace rankd::commands {
 namespace {
-
-// Takes a time that depends on the guess alone. `password` is not empty.
-bool is_password(std::string_view guess, std::string_view password) {
-  volatile size_t difference = guess.size() ^ password.size();
-  for (size_t i = 0; i < guess.size(); ++i) {
-    difference = difference | static_cast<unsigned char>(guess[i] ^ password[i % password.size()]);
-  }
-  return difference == 0;
-}
-
-Status log_in(Call& call, std::string_view user, std::string_view guess) {
-  const std::string& password = call.settings.requirepass;
-  if (user != "default" || !(password.empty() || is_password(guess, password))) {
-    return Error{"invalid username-password pair or user is disabled.", "WRONGPASS"};
-  }
-  call.session.authenticated = true;
-  return {};
-}
 
 Status auth(Call& call) {
   const bool has_user = call.args.remaining() > 1;
@@ -35,7 +17,7 @@ Status auth(Call& call) {
         "AUTH <password> called without any password configured for the default user. Are you sure your "
         "configuration is correct?");
   }
-  RANKD_TRY(log_in(call, user, guess));
+  RANKD_TRY(call.engine.rights().log_in(call.session, user, guess));
   call.reply.ok();
   return {};
 }
@@ -75,8 +57,8 @@ Status hello(Call& call) {
       return fail("Syntax error in HELLO option {}", quote(args.peek()));
     }
   }
-  if (!login.empty()) RANKD_TRY(log_in(call, login[0], login[1]));
-  if (call.engine.needs_password(call.session)) {
+  if (!login.empty()) RANKD_TRY(call.engine.rights().log_in(call.session, login[0], login[1]));
+  if (call.engine.rights().needs_password(call.session)) {
     return Error{
         "HELLO must be called with the client already authenticated, otherwise the HELLO <proto> AUTH <user> "
         "<pass> option can be used to authenticate the client and select the RESP protocol version at the "
@@ -91,7 +73,9 @@ Status hello(Call& call) {
 
 Status ping(Call& call) {
   if (call.args.remaining() > 1) return fail("wrong number of arguments for 'ping' command");
-  if (!call.session.channels.empty() && !call.reply.resp3()) {
+  // Sentinel fails over only when PING is not answered well, so a broken log must show here.
+  RANKD_TRY(call.engine.node().health());
+  if (call.session.subscribed() && !call.reply.resp3()) {
     call.reply.array(2);
     call.reply.bulk("pong");
     call.reply.bulk(call.args.peek());
@@ -119,7 +103,7 @@ Status select_database(Call& call) {
 
 Status quit(Call& call) {
   call.reply.ok();
-  call.engine.close_after_reply(call.session);
+  call.engine.sessions().close_after_reply(call.session);
   return {};
 }
 
@@ -132,19 +116,19 @@ Status reset_session(Call& call) {
   session.db = 0;
   session.muted = 0;
   session.name.clear();
-  session.authenticated = call.settings.requirepass.empty();
+  call.engine.rights().welcome(session);
   call.reply.set_resp3(false);
   call.reply.status("RESET");
   return {};
 }
 
-constexpr unsigned kAtAnyTime = kFast | kBeforeAuth | kWhileSubscribed | kNotQueued;
+constexpr unsigned kLogsIn = kFast | kBeforeAuth | kSecret | kNotInScripts | kWhileBusy;
+constexpr unsigned kAtAnyTime = kFast | kBeforeAuth | kWhileSubscribed | kNotQueued | kWhileBusy;
 
 constexpr Command kConnectionCommands[] = {
-    {"hello", -1, kFast | kBeforeAuth | kSecret, kNoKeys, hello,
-     "[protover [AUTH username password] [SETNAME clientname]]",
+    {"hello", -1, kLogsIn, kNoKeys, hello, "[protover [AUTH username password] [SETNAME clientname]]",
      "Chooses RESP2 or RESP3, and describes the server."},
-    {"auth", -2, kFast | kBeforeAuth | kSecret, kNoKeys, auth, "[username] password",
+    {"auth", -2, kLogsIn, kNoKeys, auth, "[username] password",
      "Gives the password. The only user is `default`."},
     {"ping", -1, kFast | kWhileSubscribed, kNoKeys, ping, "[message]", "Answers PONG, or the message."},
     {"echo", 2, kFast, kNoKeys, echo, "message", "Answers the message."},

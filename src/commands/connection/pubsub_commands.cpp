@@ -1,70 +1,109 @@
 #include "commands/families.h"
-#include "rankd/commands/engine.h"
+#include "rankd/base/glob.h"
+#include "rankd/engine/engine.h"
 
 namespace rankd::commands {
 namespace {
 
-void confirm_subscription(Call& call, std::string_view what, std::optional<std::string_view> channel) {
-  call.reply.push(3);
-  call.reply.bulk(what);
-  channel ? call.reply.bulk(*channel) : call.reply.null();
-  call.reply.integer(static_cast<int64_t>(call.session.channels.size()));
+Status subscribe(Call& call) {
+  const Request names = call.args.texts(call.args.remaining());
+  Channels& channels = call.engine.channels();
+  for (const std::string_view name : names) RANKD_TRY(channels.admit(call.session, name));
+  for (const std::string_view name : names) channels.subscribe(call.session, name);
+  return {};
 }
 
-Status subscribe(Call& call) {
-  while (!call.args.done()) {
-    const std::string_view channel = call.args.text();
-    call.engine.channels().subscribe(call.session, channel);
-    confirm_subscription(call, "subscribe", channel);
-  }
+Status psubscribe(Call& call) {
+  while (!call.args.done()) call.engine.channels().subscribe_to_pattern(call.session, call.args.text());
   return {};
+}
+
+// The names that an unsubscribing command gives, or else all that the session has. If there are none
+// either way, this writes the one confirmation that the client expects.
+std::vector<std::string> names_to_leave(Call& call, const Session::Names& own, std::string_view what) {
+  const Request named = call.args.texts(call.args.remaining());
+  if (!named.empty()) return {named.begin(), named.end()};
+  if (own.empty()) {
+    call.reply.push(3);
+    call.reply.bulk(what);
+    call.reply.null();
+    call.reply.integer(static_cast<int64_t>(call.session.channels.size() + call.session.patterns.size()));
+  }
+  return {own.begin(), own.end()};
 }
 
 Status unsubscribe(Call& call) {
-  const Request named = call.args.texts(call.args.remaining());
-  std::vector<std::string> channels(named.begin(), named.end());
-  if (named.empty()) channels.assign(call.session.channels.begin(), call.session.channels.end());
-  if (channels.empty()) confirm_subscription(call, "unsubscribe", std::nullopt);
-  for (const std::string& channel : channels) {
-    call.engine.channels().unsubscribe(call.session, channel);
-    confirm_subscription(call, "unsubscribe", channel);
+  for (const std::string& name : names_to_leave(call, call.session.channels, "unsubscribe")) {
+    call.engine.channels().unsubscribe(call.session, name);
   }
   return {};
 }
 
-void write_message(resp::Writer& writer, std::string_view channel, std::string_view message) {
-  writer.push(3);
-  writer.bulk("message");
-  writer.bulk(channel);
-  writer.bulk(message);
+Status punsubscribe(Call& call) {
+  for (const std::string& name : names_to_leave(call, call.session.patterns, "punsubscribe")) {
+    call.engine.channels().unsubscribe_from_pattern(call.session, name);
+  }
+  return {};
 }
 
 Status publish(Call& call) {
   const std::string_view channel = call.args.text();
-  const std::string_view message = call.args.text();
-  const std::vector<Session*> subscribers = call.engine.channels().subscribers(channel);
-  for (Session* const subscriber : subscribers) {
-    if (subscriber->in_exec) {
-      resp::Writer later;
-      later.set_resp3(subscriber->reply.resp3());
-      write_message(later, channel, message);
-      subscriber->messages_after_exec += later.buffer().bytes();
-    } else if (subscriber->state == Session::State::kOpen) {
-      write_message(subscriber->reply, channel, message);
-      call.engine.notice(*subscriber);
-    }
-  }
-  call.reply.integer(static_cast<int64_t>(subscribers.size()));
+  Channels& channels = call.engine.channels();
+  if (channels.is_reserved(channel)) return fail("only the server can publish on {}", quote(channel));
+  call.reply.integer(static_cast<int64_t>(channels.publish(channel, call.args.text())));
   return {};
 }
 
+Status pubsub_channels(Call& call) {
+  if (call.args.remaining() > 1) {
+    return fail("unknown subcommand or wrong number of arguments for {}. Try PUBSUB HELP.",
+                quote(call.args.all()[1]));
+  }
+  const bool all = call.args.done();
+  const size_t mark = call.reply.mark();
+  size_t count = 0;
+  for (const auto& [name, audience] : call.engine.channels().by_channel()) {
+    if (!all && !glob_match(call.args.peek(), name)) continue;
+    call.reply.bulk(name);
+    ++count;
+  }
+  call.reply.array_since(mark, count);
+  return {};
+}
+
+Status pubsub_numsub(Call& call) {
+  call.reply.array(2 * call.args.remaining());
+  while (!call.args.done()) {
+    const std::string_view name = call.args.text();
+    call.reply.bulk(name);
+    call.reply.integer(static_cast<int64_t>(call.engine.channels().subscribers(name).size()));
+  }
+  return {};
+}
+
+Status pubsub_numpat(Call& call) {
+  call.reply.integer(static_cast<int64_t>(call.engine.channels().by_pattern().size()));
+  return {};
+}
+
+constexpr unsigned kSubscribes = kWhileSubscribed | kNotInMulti;
+
 constexpr Command kPubSubCommands[] = {
-    {"subscribe", -2, kWhileSubscribed | kNotInMulti, kNoKeys, subscribe, "channel [channel ...]",
+    {"subscribe", -2, kSubscribes, kNoKeys, subscribe, "channel [channel ...]",
      "Listens for messages on the channels."},
-    {"unsubscribe", -1, kWhileSubscribed | kNotInMulti, kNoKeys, unsubscribe, "[channel [channel ...]]",
+    {"unsubscribe", -1, kSubscribes, kNoKeys, unsubscribe, "[channel [channel ...]]",
      "Stops listening on the channels, or on all."},
+    {"psubscribe", -2, kSubscribes, kNoKeys, psubscribe, "pattern [pattern ...]",
+     "Listens for messages on every channel that matches one of the globs."},
+    {"punsubscribe", -1, kSubscribes, kNoKeys, punsubscribe, "[pattern [pattern ...]]",
+     "Stops listening for the globs, or for all."},
     {"publish", 3, kFast, kNoKeys, publish, "channel message",
      "Sends a message to this server's subscribers, and answers how many there are."},
+    {"pubsub|channels", -2, 0, kNoKeys, pubsub_channels, "[pattern]",
+     "Lists the channels that have subscribers."},
+    {"pubsub|numsub", -2, 0, kNoKeys, pubsub_numsub, "[channel [channel ...]]",
+     "Counts each channel's subscribers, apart from those that use a glob."},
+    {"pubsub|numpat", 2, 0, kNoKeys, pubsub_numpat, "", "Counts the globs that have subscribers."},
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "commands/families.h"
-#include "rankd/commands/engine.h"
+#include "rankd/engine/atomic_scope.h"
+#include "rankd/engine/engine.h"
 #include "rankd/keyspace/keyspace.h"
 
 namespace rankd::commands {
@@ -12,24 +13,24 @@ Status multi(Call& call) {
   return {};
 }
 
-// Whether none of the queued commands would have to wait for a window or view.
-bool transaction_ready(Call& call) {
+// Has the session wait if a queued command names a window or view that is behind, and says whether it does.
+bool wait_for_queued_keys(Call& call) {
   int db = call.db;
   for (const Invocation& queued : call.session.transaction->queued.list()) {
-    if (!call.engine.ready(db, queued)) return false;
-    if (queued.row->name != "select") continue;
+    if (call.engine.dispatcher().wait_for_keys(call.session, db, queued)) return true;
+    if (queued.command->name != "select") continue;
     const int64_t selected = parse_integer(queued.request[1]).value_or(db);
     if (selected >= 0 && selected < keyspace::kDatabases) db = static_cast<int>(selected);
   }
-  return true;
+  return false;
 }
 
 Status admit_transaction(Engine& engine, Transaction& transaction) {
   if (transaction.aborted) return Error{"Transaction discarded because of previous errors.", "EXECABORT"};
   if ((transaction.flags & kWrite) == 0) return {};
   size_t bytes = 0;
-  for (const Invocation& queued : transaction.queued.list()) bytes += Engine::log_bytes(queued.request);
-  const Status admitted = engine.admit_write(transaction.flags, bytes);
+  for (const Invocation& queued : transaction.queued.list()) bytes += log_bytes(queued.request);
+  const Status admitted = engine.dispatcher().admit_write(transaction.flags, bytes);
   if (admitted.ok()) return {};
   const Error& cause = admitted.error();
   return Error{fmt::format("Transaction discarded because of: {} {}", cause.code, cause.message),
@@ -39,7 +40,7 @@ Status admit_transaction(Engine& engine, Transaction& transaction) {
 Status exec(Call& call) {
   Session& session = call.session;
   if (!session.transaction) return fail("EXEC without MULTI");
-  if (!transaction_ready(call) && call.park(0)) return {};
+  if (wait_for_queued_keys(call)) return {};
 
   Transaction transaction = std::move(*session.transaction);
   session.transaction.reset();
@@ -53,10 +54,8 @@ Status exec(Call& call) {
   }
 
   call.reply.array(transaction.queued.size());
-  session.in_exec = true;
-  for (const Invocation& queued : transaction.queued.list()) call.engine.invoke_queued(session, queued);
-  session.in_exec = false;
-  call.reply.raw(std::exchange(session.messages_after_exec, {}));
+  AtomicScope scope(call);
+  for (const Invocation& queued : transaction.queued.list()) scope.run_queued(queued);
   return {};
 }
 
@@ -87,14 +86,16 @@ Status unwatch_keys(Call& call) {
 }
 
 constexpr Command kTransactionCommands[] = {
-    {"multi", 1, kFast | kNotQueued, kNoKeys, multi, "",
+    {"multi", 1, kFast | kNotQueued | kWhileBusy, kNoKeys, multi, "",
      "Starts a transaction: commands are queued until EXEC."},
     {"exec", 1, kNotQueued | kNotLogged, kNoKeys, exec, "",
      "Runs the queued commands as one step, unless a watched key has changed."},
-    {"discard", 1, kFast | kNotQueued, kNoKeys, discard, "", "Drops the queued commands and the watches."},
+    {"discard", 1, kFast | kNotQueued | kWhileBusy, kNoKeys, discard, "",
+     "Drops the queued commands and the watches."},
     {"watch", -2, kFast | kNotQueued, kAllKeys, watch_keys, "key [key ...]",
      "Makes the next EXEC do nothing if one of the keys changes first."},
-    {"unwatch", 1, kFast, kNoKeys, unwatch_keys, "", "Forgets the watched keys."},
+    {"unwatch", 1, kFast | kNotInScripts | kWhileBusy, kNoKeys, unwatch_keys, "",
+     "Forgets the watched keys."},
 };
 
 }  // namespace

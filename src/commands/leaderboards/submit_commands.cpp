@@ -2,7 +2,6 @@
 
 #include "commands/boards.h"
 #include "commands/families.h"
-#include "rankd/commands/engine.h"
 #include "rows.h"
 
 namespace rankd::commands {
@@ -74,7 +73,7 @@ Status lb_meta(Call& call) {
   }
   const auto meta = read_bytes(call.args, "META", Edit::kMaxMeta);
   RANKD_TRY(call.args.finish());
-  RANKD_TRY(call.engine.admit_write(kWrite | kGrows, 0));
+  RANKD_TRY(call.admit_write());
   auto edit = edit_key(call, key);
   RANKD_TRY(edit);
   RANKD_TRY(edit->reserve(1, member.size() + meta.size()));

@@ -1,0 +1,14 @@
+#include "commands/families.h"
+
+namespace rankd::commands {
+
+Family server_family();
+Family persistence_family();
+Family introspection_family();
+Family replication_family();
+
+std::vector<Family> admin_families() {
+  return {server_family(), persistence_family(), introspection_family(), replication_family()};
+}
+
+}  // namespace rankd::commands

@@ -1,0 +1,14 @@
+#include "commands/families.h"
+
+namespace rankd::commands {
+
+Family board_family();
+Family submit_family();
+Family standings_family();
+Family view_family();
+
+std::vector<Family> leaderboard_families() {
+  return {board_family(), submit_family(), standings_family(), view_family()};
+}
+
+}  // namespace rankd::commands

@@ -1,0 +1,1 @@
+rankd_layer(engine rankd_node rankd_resp)

@@ -1,0 +1,75 @@
+#include "rankd/engine/atomic_scope.h"
+
+#include <utility>
+
+#include "rankd/engine/engine.h"
+
+namespace rankd::engine {
+
+AtomicScope::AtomicScope(Engine& engine, Session& session)
+    : engine_(engine),
+      session_(session),
+      outer_(std::exchange(engine_.dispatcher().scope_, this)),
+      unit_(engine_.node()),
+      db_(session_.db) {}
+
+AtomicScope::~AtomicScope() {
+  engine_.dispatcher().scope_ = outer_;
+  if (gates_each_write_) session_.db = db_;
+}
+
+void AtomicScope::run_queued(const Invocation& invocation) {
+  Dispatcher& dispatcher = engine_.dispatcher();
+  Status status = engine_.rights().check(session_, invocation);
+  // Admitting the whole does for writes that add about as much as their own text. A command that copies
+  // boards could add any amount, so it is asked about again.
+  const bool unbounded = (invocation.command->flags & (kGrows | kFast)) == kGrows;
+  if (status.ok() && unbounded) status = engine_.node().admit_growth();
+  if (status.ok()) {
+    status = dispatcher.invoke(session_, invocation, session_.reply);
+  } else {
+    ++invocation.command->usage.rejected;
+  }
+  if (!status.ok()) dispatcher.write_error(session_, status.error());
+}
+
+Status AtomicScope::run(Request request, resp::Writer& reply) {
+  const Invocation invocation{engine_.table().find(request), request};
+  RANKD_TRY(check_form(invocation));
+  RANKD_CHECK((invocation.command->flags & (kNotInMulti | kNotQueued)) == 0);
+  return run_checked(invocation, reply);
+}
+
+Status AtomicScope::run_for_script(Request request, resp::Writer& reply, bool read_only) {
+  read_only_ = read_only;
+  const Invocation invocation{engine_.table().find(request), request};
+  const InstalledCommand* const command = invocation.command;
+  if (command == nullptr || (!command->subcommands.empty() && request.size() > 1)) {
+    return fail("Unknown Redis command called from script");
+  }
+  if (!command->accepts(request.size()))
+    return fail("Wrong number of args calling Redis command from script");
+  if ((command->flags & (kNotInScripts | kNotInMulti | kNotQueued | kAdmin)) != 0) {
+    return fail("This Redis command is not allowed from script");
+  }
+  return run_checked(invocation, reply);
+}
+
+Status AtomicScope::run_checked(const Invocation& invocation, resp::Writer& reply) {
+  gates_each_write_ = true;
+  Dispatcher& dispatcher = engine_.dispatcher();
+  const unsigned flags = invocation.command->flags;
+  Status admitted = engine_.rights().check(session_, invocation);
+  if (admitted.ok() && (flags & kWrite) != 0)
+    admitted = dispatcher.admit_write(flags, log_bytes(invocation.request));
+  if (!admitted.ok()) {
+    ++invocation.command->usage.rejected;
+    return admitted;
+  }
+  engine_.read_clock();
+  return dispatcher.invoke(session_, invocation, reply);
+}
+
+void AtomicScope::serve_others() { engine_.serve_while_busy(); }
+
+}  // namespace rankd::engine

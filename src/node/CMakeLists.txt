@@ -1,0 +1,1 @@
+rankd_layer(node rankd_config rankd_keyspace rankd_replication rankd_storage)

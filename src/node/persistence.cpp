@@ -1,0 +1,179 @@
+#include "rankd/node/persistence.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "rankd/base/memory.h"
+
+namespace rankd::node {
+namespace {
+
+storage::SyncPolicy sync_policy(const config::Settings& settings) {
+  if (settings.appendfsync == config::AppendFsync::kAlways) return storage::SyncPolicy::kAlways;
+  if (settings.appendfsync == config::AppendFsync::kNo) return storage::SyncPolicy::kNever;
+  return storage::SyncPolicy::kEverySecond;
+}
+
+storage::Compaction compaction_rule(const config::Settings& settings) {
+  return {settings.auto_aof_rewrite_min_size, static_cast<uint64_t>(settings.auto_aof_rewrite_percentage)};
+}
+
+}  // namespace
+
+Persistence::~Persistence() {
+  if (store_) keyspace_.on_reserve({});
+}
+
+Status Persistence::open(storage::FileSystem& files, const config::Settings& settings,
+                         storage::Options options) {
+  keyspace::Keyspace& data = keyspace_;
+  options.logging = settings.appendonly;
+  options.sync = sync_policy(settings);
+  options.compaction = compaction_rule(settings);
+
+  data.follow(true);
+  auto store = storage::Store::open(files,
+                                    {.replay = [&data](std::string_view unit) { return data.replay(unit); },
+                                     .dump = [&data](const storage::Sink& sink) { return data.dump(sink); },
+                                     .memory = used_memory},
+                                    std::move(options));
+  RANKD_TRY(store);
+  store_ = std::move(*store);
+  changes_counted_ = changes_saved_ = data.changes();
+  last_save_ = clock_.now();
+
+  set_journal(settings.appendonly);
+  data.on_reserve([this](size_t bytes) {
+    Status reserved = store_->reserve(bytes);
+    client_wrote_ = client_wrote_ || reserved.ok();
+    return reserved;
+  });
+  data.follow(false);
+  return {};
+}
+
+void Persistence::keep_units(bool keep) {
+  keep_units_ = keep;
+  set_journal(store_->logging());
+}
+
+void Persistence::set_journal(bool logging) {
+  if (!journaling_) count_changes();
+  journaling_ = logging || keep_units_;
+  keyspace_.keep_journal(journaling_);
+}
+
+// Changes of which no unit is kept still move the position, so that it never names two states.
+void Persistence::count_changes() {
+  const uint64_t changes = keyspace_.changes();
+  if (std::exchange(changes_counted_, changes) != changes && !journaling_) store_->skip();
+}
+
+bool Persistence::log(std::string_view unit) {
+  // No reply waits for what time alone changed, such as an expiry: it would happen again.
+  const bool awaited = std::exchange(client_wrote_, false) && !unit.empty();
+  if (!unit.empty()) store_->append(unit);
+  if (awaited) awaited_ = store_->sequence();
+  count_changes();
+
+  // A primary's snapshot can take the sequence back, and leaves nothing to wait for.
+  if (store_->logged_sequence() >= std::min(awaited_, store_->sequence())) [[likely]] {
+    if (std::exchange(awaited_, 0) != 0) unlogged_ = {};
+    return true;
+  }
+  if (awaited) unlogged_.add(unit);
+  return false;
+}
+
+bool Persistence::shows_unlogged(int db, std::vector<std::string_view> names) const {
+  if (client_wrote_) return true;  // The disk has recovered within this round.
+  if (unlogged_.flushed.contains(db)) return true;
+  if (names.empty()) return unlogged_.rekeyed.contains(db);
+  const auto sources = keyspace_.dependencies(db, std::move(names));
+  return std::any_of(sources.begin(), sources.end(), [&](std::string_view name) {
+    return unlogged_.keys.contains({db, std::string(name)});
+  });
+}
+
+Status Persistence::save() {
+  Status saved = store_->save();
+  observe_snapshots();
+  return saved;
+}
+
+Status Persistence::save_in_background(Asker asker) {
+  Status started = store_->save_in_background();
+  observe_snapshots();
+  asker_ = asker;
+  return started;
+}
+
+void Persistence::tick(Nanos now) {
+  if (scheduled_ && !store_->saving()) {
+    (void)save_in_background(*std::exchange(scheduled_, std::nullopt));  // INFO tells of a failure.
+  }
+  store_->tick(now);
+  observe_snapshots();
+}
+
+void Persistence::observe_snapshots() {
+  const storage::SnapshotStatistics& snapshots = store_->snapshots();
+  const bool saved = std::exchange(snapshots_saved_, snapshots.saved) != snapshots.saved;
+  if (saved) {
+    last_save_ = clock_.now();
+    changes_saved_ = changes_at_start_;
+  }
+  if (std::exchange(snapshots_started_, snapshots.started) == snapshots.started) return;
+  asker_ = Asker::kStore;
+  changes_at_start_ = keyspace_.changes();
+  if (saved && !store_->saving()) changes_saved_ = changes_at_start_;
+}
+
+Status Persistence::configure(const config::Settings& next) {
+  if (next.appendonly != store_->logging()) {
+    Status switched = store_->set_logging(next.appendonly);
+    set_journal(store_->logging());
+    observe_snapshots();
+    RANKD_TRY(switched);
+  }
+  store_->set_sync(sync_policy(next));
+  store_->set_compaction(compaction_rule(next));
+  return {};
+}
+
+void Persistence::describe(Info& info) const {
+  const storage::SnapshotStatistics& snapshots = store_->snapshots();
+  const std::optional<Error> trouble = store_->trouble();
+  const int busy = store_->saving() || scheduled_ ? 1 : 0;
+  const std::string_view status = snapshots.failure ? "err" : "ok";
+  const int64_t last_seconds = snapshots.last_duration ? *snapshots.last_duration / kSecond : -1;
+  const int64_t seconds =
+      snapshots.running_since ? (monotonic_now() - *snapshots.running_since) / kSecond : -1;
+
+  // One kind of snapshot does the work of both of Redis's, so it is reported as both.
+  Info::Section& section = info.section("Persistence");
+  section.set("rdb_changes_since_last_save", keyspace_.changes() - changes_saved_);
+  section.set("rdb_bgsave_in_progress", busy);
+  section.set("rdb_last_save_time", floor_divide(last_save_, kSecond));
+  section.set("rdb_last_bgsave_status", status);
+  section.set("rdb_last_bgsave_time_sec", last_seconds);
+  section.set("rdb_current_bgsave_time_sec", seconds);
+  section.set("rdb_saves", snapshots.saved);
+  section.set("aof_enabled", store_->logging() ? 1 : 0);
+  section.set("aof_rewrite_in_progress", busy);
+  section.set("aof_rewrite_scheduled", scheduled_ ? 1 : 0);
+  section.set("aof_last_rewrite_time_sec", last_seconds);
+  section.set("aof_current_rewrite_time_sec", seconds);
+  section.set("aof_last_bgrewrite_status", status);
+  section.set("aof_rewrites", snapshots.saved);
+  section.set("aof_last_write_status", trouble ? "err" : "ok");
+  section.set("aof_current_size", snapshots.bytes + (store_->logging() ? store_->log_bytes() : 0));
+  section.set("aof_base_size", snapshots.bytes);
+  section.set("aof_buffer_length", store_->waiting_bytes());
+  section.set("log_sequence", store_->sequence());
+  if (trouble) section.set("log_last_error", trouble->message);
+  if (snapshots.failure) section.set("snapshot_last_error", snapshots.failure->message);
+  info.section("Stats").set("latest_fork_usec", snapshots.last_pause * 1000 / kMillisecond);
+}
+
+}  // namespace rankd::node

@@ -1,0 +1,200 @@
+#include "rankd/node/replication.h"
+
+#include <utility>
+
+#include "rankd/base/text.h"
+
+namespace rankd::node {
+namespace {
+
+// How long the backlog is kept with no replica: after a restart, and after the last one has left.
+constexpr Nanos kBacklogAfterStart = kMinute;
+constexpr Nanos kBacklogAfterUse = kHour;
+
+// Applying a slice of records takes about as long as moving this many entries.
+constexpr int64_t kStepsPerSlice = 1024;
+
+}  // namespace
+
+Replication::Replication(const config::Settings& settings, const Clock& clock, keyspace::Keyspace& keyspace,
+                         Persistence& persistence, const Observer& observer, StartCopy start_copy,
+                         replication::Reporter reporter)
+    : settings_(settings),
+      clock_(clock),
+      keyspace_(keyspace),
+      persistence_(persistence),
+      store_(persistence.store()),
+      observer_(observer),
+      start_copy_(std::move(start_copy)),
+      reporter_(std::move(reporter)),
+      now_(monotonic_now()),
+      backlog_needed_at_(now_),
+      changes_committed_(keyspace.changes()) {
+  // Clients may be back before the replicas, which can resume only if those first writes are kept.
+  if (store_.sequence() > 0) keep_backlog();
+  take_role();
+}
+
+Replication::~Replication() = default;
+
+void Replication::take_role() {
+  role_changed_ = false;
+  if (const auto& target = settings_.replicaof) {
+    reporter_.note(fmt::format("Now a replica of {} port {}", quote(target->host), target->port));
+    if (!replica_) step_down();
+    replica_->start_over();
+    primary_->close_all("this server now follows another primary");
+  } else if (replica_) {
+    // The store starts a history with the first write, and the keyspace's time is past every stamp.
+    replica_.reset();
+    keyspace_.follow(false);
+    keyspace_.tick();
+    reporter_.note(fmt::format("Now a primary, from record {}", store_.sequence()));
+  }
+}
+
+void Replication::step_down() {
+  keep_backlog();
+  backlog_used_ = true;
+  keyspace_.follow(true);
+  replica_.emplace(store_, static_cast<Dataset&>(*this), reporter_, now_);
+  bookmarked_ = 0;
+  observer_.became_replica();
+}
+
+bool Replication::break_link() {
+  if (!replica_ || replica_->state() < replication::Replica::State::kCopying) return false;
+  replica_->disconnect(fail("CLIENT KILL ended it"));
+  observer_.work_arrived();
+  return true;
+}
+
+void Replication::keep_backlog() {
+  backlog_needed_at_ = now_;
+  if (primary_) return;
+  persistence_.keep_units(true);
+  const auto start_copy = [this] {
+    return start_copy_(store_.lineage(), [this](const storage::Sink& sink) { return keyspace_.dump(sink); });
+  };
+  primary_.emplace(store_, start_copy, limits(), now_);
+}
+
+void Replication::review_backlog() {
+  if (replica_ || !primary_->followers().empty()) backlog_needed_at_ = now_;
+  const bool overflowed = primary_->backlog().bytes().begin() > 0;
+  const Nanos unneeded_for = now_ - backlog_needed_at_;
+  if (backlog_used_ ? unneeded_for < kBacklogAfterUse : unneeded_for < kBacklogAfterStart && !overflowed)
+    return;
+  primary_.reset();
+  persistence_.keep_units(false);
+}
+
+replication::Primary::Limits Replication::limits() const {
+  return {settings_.repl_backlog_size, settings_.replica_output_limit, settings_.repl_timeout * kSecond};
+}
+
+Status Replication::attach(int64_t id, const replication::Greeting& greeting,
+                           std::unique_ptr<replication::Outlet> outlet) {
+  // This also keeps servers that follow each other, or themselves, from trading stale copies.
+  if (replica_ && replica_->state() != replication::Replica::State::kFollowing) {
+    return Error{"Can't SYNC while not connected with my master", "NOMASTERLINK"};
+  }
+  keep_backlog();
+  backlog_used_ = true;
+  const bool resumes = primary_->attach(id, greeting, time(), std::move(outlet));
+  ++(resumes ? resumptions_ : full_copies_);
+  if (!resumes && greeting.position.sequence > 0) ++refused_resumptions_;
+  reporter_.note(fmt::format("The replica at {} port {} has record {}, and {}", greeting.host, greeting.port,
+                             greeting.position.sequence, resumes ? "resumes" : "needs a full copy"));
+  return {};
+}
+
+void Replication::acknowledge(int64_t id, const replication::Ack& ack) {
+  if (primary_) primary_->acknowledge(id, ack);
+  observer_.replicas_advanced();
+}
+
+void Replication::detach(int64_t id) {
+  if (!primary_) return;
+  if (const auto found = primary_->followers().find(id); found != primary_->followers().end()) {
+    reporter_.note(fmt::format("The replica at {} port {} has left", found->second.host, found->second.port));
+    primary_->detach(id);
+  }
+}
+
+Bookmark Replication::bookmark() {
+  if (keyspace_.changes() == changes_committed_) {
+    bookmarked_ = store_.sequence();
+    return std::make_shared<std::optional<uint64_t>>(bookmarked_);
+  }
+  if (!open_bookmark_) open_bookmark_ = std::make_shared<std::optional<uint64_t>>();
+  return open_bookmark_;
+}
+
+size_t Replication::good_replicas() const {
+  return primary_ ? primary_->count_heard_within(settings_.min_replicas_max_lag) : 0;
+}
+
+Status Replication::admit_write() const {
+  if (settings_.replicaof) return Error{"You can't write against a read only replica.", "READONLY"};
+  if (settings_.min_replicas_to_write > 0 && settings_.min_replicas_max_lag > 0 &&
+      good_replicas() < settings_.min_replicas_to_write) {
+    return Error{"Not enough good replicas to write.", "NOREPLICAS"};
+  }
+  return {};
+}
+
+void Replication::replicate() {
+  changes_committed_ = keyspace_.changes();
+  if (open_bookmark_) {
+    *std::exchange(open_bookmark_, nullptr) = bookmarked_ = store_.sequence();
+    observer_.replicas_advanced();
+  }
+  if (role_changed_) {
+    take_role();
+    observer_.work_arrived();
+  }
+  waits_for_room_ = false;
+  if (!primary_) return;
+  primary_->set_limits(limits());
+  primary_->ask(bookmarked_);
+  waits_for_room_ = primary_->pump();
+}
+
+void Replication::tick(Nanos now) {
+  now_ = now;
+  if (replica_) replica_->tick(now, limits().timeout);
+  if (!primary_) return;
+  primary_->tick(now);
+  review_backlog();
+}
+
+bool Replication::work(Budget& budget) {
+  while (replica_ && replica_->work()) {
+    budget.spend(kStepsPerSlice);
+    if (budget.spent()) return true;
+  }
+  return false;
+}
+
+Status Replication::replay(std::string_view unit) { return keyspace_.replay(unit); }
+
+Nanos Replication::time() const { return keyspace_.time(); }
+
+storage::Sink Replication::begin_copy() {
+  copy_ = std::make_unique<keyspace::Keyspace>(clock_);
+  copy_->follow(true);
+  return [this](std::string_view unit) { return copy_->replay(unit); };
+}
+
+void Replication::adopt_copy() {
+  keyspace_.adopt(std::move(*copy_));
+  copy_.reset();
+  primary_->close_all("this server has taken a fresh copy from its own primary");
+  primary_.reset();
+  keep_backlog();
+}
+
+void Replication::discard_copy() { reclaimer_.retire(std::move(copy_)); }
+
+}  // namespace rankd::node
