@@ -3,8 +3,10 @@ project(rankd VERSION 0.1.0 LANGUAGES CXX)
 
 option(RANKD_TESTS "Build the tests" ON)
 option(RANKD_UNITY "Compile each folder as one unit" ON)
+option(RANKD_PRECOMPILE "Precompile the standard library, for unoptimised builds with clang" OFF)
 option(RANKD_WERROR "Treat warnings as errors" OFF)
 option(RANKD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(RANKD_SANITIZE_THREADS "Build with ThreadSanitizer; needs clang" OFF)
 option(RANKD_FUZZ "Build the libFuzzer targets; needs clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -25,6 +27,11 @@ if(RANKD_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
+if(RANKD_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread)
+  # The sanitizer's C++ runtime would clash with the operator new that counts memory.
+  add_link_options(-fsanitize=thread -fno-sanitize-link-c++-runtime)
+endif()
 if(RANKD_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
@@ -35,8 +42,18 @@ find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
+if(RANKD_PRECOMPILE)
+  file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+  add_library(rankd_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+  target_link_libraries(rankd_precompiled PRIVATE fmt::fmt)
+  target_precompile_headers(rankd_precompiled PRIVATE
+    <algorithm> <array> <atomic> <charconv> <chrono> <condition_variable> <deque> <filesystem> <functional>
+    <list> <map> <memory> <mutex> <optional> <random> <set> <span> <sstream> <string> <thread> <unordered_map>
+    <unordered_set> <variant> <vector> <fmt/format.h>)
+endif()
+
 # Has each folder of the target's sources compile as one unit, which parses the library headers once
-# and lets the compiler inline across its files.
+# and lets the compiler inline across its files. Also gives the target any precompiled headers.
 function(rankd_unite_folders target)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
@@ -45,6 +62,9 @@ function(rankd_unite_folders target)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${RANKD_UNITY} UNITY_BUILD_MODE GROUP)
+  if(RANKD_PRECOMPILE)
+    target_precompile_headers(${target} REUSE_FROM rankd_precompiled)
+  endif()
 endfunction()
 
 # Makes the library rankd_<layer> from the calling directory and its subfolders.

@@ -13,6 +13,9 @@ services:
       - 127.0.0.1:9121:9121
     volumes:
       - rankd-data:/data
+      # Docker fills this from the image. To bring your own rankd.conf, mount the directory that holds
+      # it: CONFIG REWRITE cannot replace a file that is mounted by itself.
+      - rankd-config:/etc/rankd
     restart: unless-stopped
 
   # Put your application here. This stand-in submits one score and ends.
@@ -27,3 +30,4 @@ services:
 
 volumes:
   rankd-data:
+  rankd-config:

@@ -1,5 +1,10 @@
 # rankd as a sidecar (Kubernetes 1.29 or later): it starts before the application and stops after it.
-# The application reaches it on localhost. With no password set, other pods are refused.
+# The application reaches it on localhost. Make the password first:
+#
+#   kubectl create secret generic rankd --from-literal=password="$(openssl rand -hex 32)"
+#
+# Do not rely on protected mode in its place. A service mesh such as Istio forwards other pods'
+# connections from a loopback address, so rankd would take them for local ones.
 apiVersion: v1
 kind: Pod
 metadata:
@@ -16,17 +21,25 @@ spec:
       restartPolicy: Always
       # maxmemory leaves room under the limit for a background snapshot.
       args: ["--metrics-port", "9121", "--maxmemory", "512mb"]
+      env:
+        - name: RANKD_PASSWORD
+          valueFrom: {secretKeyRef: {name: rankd, key: password}}
       resources:
         requests: {cpu: 250m, memory: 1280Mi}
         limits: {memory: 1280Mi}
       ports:
         - {name: metrics, containerPort: 9121}
       startupProbe:
-        httpGet: {path: /healthz, port: 9121}
+        httpGet: {path: /metrics, port: 9121}
         periodSeconds: 1
         failureThreshold: 300
-      livenessProbe:
+      # /healthz fails while the log cannot be written. A restart would not cure that, and would end
+      # the reads that still work, so it decides readiness and not liveness.
+      readinessProbe:
         httpGet: {path: /healthz, port: 9121}
+        timeoutSeconds: 5
+      livenessProbe:
+        httpGet: {path: /metrics, port: 9121}
         timeoutSeconds: 5
       securityContext:
         runAsNonRoot: true
@@ -40,6 +53,9 @@ spec:
     - name: app
       image: redis:8
       command: ["redis-cli", "-r", "-1", "-i", "60", "LB.TOP", "game", "10"]
+      env:
+        - name: REDISCLI_AUTH
+          valueFrom: {secretKeyRef: {name: rankd, key: password}}
   volumes:
     - name: rankd-data
       persistentVolumeClaim:

@@ -2,7 +2,7 @@
 // checksums put right, so that the keyspace sees hostile units too. Whatever loads can be read and
 // saved, and whatever repair() accepts then loads.
 
-#include "persistence/format_1.h"
+#include "fixture.h"
 #include "rankd/storage/recovery.h"
 #include "server.h"
 
@@ -48,7 +48,7 @@ void try_directory(const Image& image) {
 }  // namespace
 
 void run(std::string_view input) {
-  static const Image kSound = test::format_1();
+  static const Image kSound = sound_directory();
   for (const auto& [name, bytes] : kSound) {
     if (!input.starts_with(bytes.substr(0, kMagicSize))) continue;
     Image image = kSound;

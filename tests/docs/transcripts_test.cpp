@@ -6,6 +6,7 @@
 //   <!-- config board lap:* FIELDS ms:int:asc -->   a line of the server's config file
 //   <!-- clock 2025-06-02T00:10:00Z -->             moves the clock
 //   <!-- continue -->                               keeps the server of the block before
+//   <!-- restart -->                                keeps it too, but stops it and starts it again
 
 #include <gtest/gtest.h>
 
@@ -30,6 +31,7 @@ struct Transcript {
   std::vector<std::string> flags;
   std::string clock;
   bool continues = false;
+  bool restarts = false;
   std::string commands;
   std::string replies;
 };
@@ -44,6 +46,7 @@ void read_comment(std::string_view comment, Transcript& transcript) {
   const std::string_view word = comment.substr(0, comment.find(' '));
   const std::string_view rest = comment.substr(std::min(comment.size(), word.size() + 1));
   if (word == "continue") transcript.continues = true;
+  if (word == "restart") transcript.continues = transcript.restarts = true;
   if (word == "clock") transcript.clock = rest;
   if (word == "config") {
     const size_t space = rest.find(' ');
@@ -89,6 +92,10 @@ size_t check_page(const fs::path& page) {
   const std::vector<Transcript> transcripts = transcripts_in(page);
   std::optional<test::ServerProcess> server;
   for (Transcript transcript : transcripts) {
+    if (transcript.restarts && server) {
+      EXPECT_EQ(server->stop(SIGINT), 0);
+      server->start();
+    }
     if (!transcript.continues || !server) {
       const std::string start = transcript.clock.empty() ? kFirstTime : transcript.clock;
       transcript.flags.insert(transcript.flags.end(), {"--test-clock", milliseconds(start)});

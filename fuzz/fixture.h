@@ -6,13 +6,13 @@
 
 #include "storage/memory_file_system.h"
 
-namespace rankd::test {
+namespace rankd::fuzz {
 
-// The files of format-1/, a sound directory with a snapshot and a log.
-inline storage::MemoryFileSystem::Image format_1() {
+// The files of a sound directory, with a snapshot and a log.
+inline storage::MemoryFileSystem::Image sound_directory() {
   storage::MemoryFileSystem::Image image;
   for (const auto& entry :
-       std::filesystem::directory_iterator(RANKD_SOURCE_DIR "/tests/persistence/format-1")) {
+       std::filesystem::directory_iterator(RANKD_SOURCE_DIR "/tests/fixtures/format-1")) {
     std::ostringstream bytes;
     bytes << std::ifstream(entry.path(), std::ios::binary).rdbuf();
     image[entry.path().filename()] = bytes.str();
@@ -20,4 +20,4 @@ inline storage::MemoryFileSystem::Image format_1() {
   return image;
 }
 
-}  // namespace rankd::test
+}  // namespace rankd::fuzz
