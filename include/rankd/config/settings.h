@@ -49,7 +49,6 @@ struct PrimaryAddress {
   std::string host;
   uint16_t port = 0;
 };
-using Primary = PrimaryAddress;
 
 // Every setting, with its default. conf/rankd.conf explains them, and src/config/table.cpp names them.
 struct Settings {
@@ -123,6 +122,7 @@ struct Settings {
   size_t pubsub_output_limit = 32 * kMiB;
 
   // Logs
+  std::string logfile;  // empty: standard output
   LogLevel loglevel = LogLevel::kNotice;
   int64_t slowlog_log_slower_than = 10'000;  // microseconds; negative: off
   size_t slowlog_max_len = 128;
