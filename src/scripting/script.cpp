@@ -1,0 +1,56 @@
+#include "rankd/scripting/script.h"
+
+#include <fmt/format.h>
+#include <openssl/sha.h>
+
+#include <array>
+
+#include "rankd/base/text.h"
+
+namespace rankd::scripting {
+namespace {
+
+Status read_flags(std::string_view flags, Declaration& declared) {
+  for (const std::string_view flag : split(flags, ',')) {
+    // The last three concern clusters and replicas that refuse stale reads, which rankd does not have.
+    if (flag == "no-writes") {
+      declared.no_writes = true;
+    } else if (flag == "allow-oom") {
+      declared.allow_oom = true;
+    } else if (!flag.empty() && flag != "allow-stale" && flag != "no-cluster" &&
+               flag != "allow-cross-slot-keys") {
+      return fail("Unexpected flag in script shebang: {}", flag);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Declaration> read_declaration(std::string_view source) {
+  constexpr std::string_view kFlags = "flags=";
+  constexpr size_t kMaxLineBytes = 1024;
+  if (!source.starts_with("#!")) return Declaration{};
+  const size_t line_end = source.find('\n');
+  if (line_end > kMaxLineBytes) return fail("Invalid script shebang");
+  std::string_view line = source.substr(0, line_end);
+  if (line.ends_with('\r')) line.remove_suffix(1);
+
+  const std::vector<std::string_view> words = split(line, ' ');
+  if (words[0] != "#!lua") return fail("Unexpected engine in script shebang: {}", words[0]);
+  Declaration declared{.present = true};
+  for (size_t at = 1; at < words.size(); ++at) {
+    if (words[at].empty()) continue;
+    if (!words[at].starts_with(kFlags)) return fail("Unknown lua shebang option: {}", words[at]);
+    RANKD_TRY(read_flags(words[at].substr(kFlags.size()), declared));
+  }
+  return declared;
+}
+
+std::string sha1_hex(std::string_view bytes) {
+  std::array<unsigned char, SHA_DIGEST_LENGTH> digest{};
+  RANKD_CHECK(SHA1(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data()));
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+}  // namespace rankd::scripting
