@@ -112,6 +112,12 @@ void OptionList::one_of(const std::string& name, const std::vector<std::string>&
 
 void OptionList::require(const std::string& name) { app_->get_option(name)->required(); }
 
+void OptionList::require_one_of(const std::string& name, const std::string& other) {
+  app_->callback([app = app_, name, other] {
+    if (app->count(name) + app->count(other) == 0) throw CLI::RequiredError(name + " or " + other);
+  });
+}
+
 void OptionList::needs(const std::string& name, const std::string& other) {
   app_->get_option(name)->needs(app_->get_option(other));
 }

@@ -55,6 +55,7 @@ class OptionList {
 
   // These constrain options that were declared earlier.
   void require(const std::string& name);
+  void require_one_of(const std::string& name, const std::string& other);
   void needs(const std::string& name, const std::string& other);
   void excludes(const std::string& name, const std::string& other);
 
