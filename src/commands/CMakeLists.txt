@@ -1,1 +1,1 @@
-rankd_layer(commands rankd_engine)
+rankd_layer(commands rankd_engine rankd_scripting)

@@ -12,6 +12,8 @@ std::vector<Family> all_families() {
   add(key_families());
   add(connection_families());
   add(admin_families());
+  add(script_families());
+  add(access_families());
   return all;
 }
 

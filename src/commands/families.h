@@ -14,5 +14,7 @@ std::vector<Family> key_families();
 
 std::vector<Family> connection_families();
 std::vector<Family> admin_families();
+std::vector<Family> script_families();
+std::vector<Family> access_families();
 
 }  // namespace rankd::commands

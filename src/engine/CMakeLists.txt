@@ -1,1 +1,1 @@
-rankd_layer(engine rankd_node rankd_resp)
+rankd_layer(engine rankd_access rankd_node rankd_resp)

@@ -17,6 +17,8 @@ Engine::Engine(config::Settings& settings, Clock& clock, keyspace::Keyspace& key
                             if (waiting_.any_woken()) scheduler_.wake();
                           },
                       .became_replica = [this] { interrupt_blocked(); }});
+  on_configure([this](const config::Settings& next) { return rights_.prepare(next); });
+  on_info([this](node::Info& info) { rights_.describe(info); });
   scheduler_.add(
       [this](Budget& budget) { return node_.replication() != nullptr && node_.replication()->work(budget); });
   scheduler_.add([this](Budget& budget) { return keyspace_.work(budget); });

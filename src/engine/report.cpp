@@ -187,6 +187,9 @@ node::Info gather_info(Engine& engine) {
   info.section("Keyspace");
   describe_keyspace(info, engine);
   engine.node().describe(info);
+  for (const Family& family : engine.table().families()) {
+    if (family.describe != nullptr) family.describe(family, info);
+  }
   for (const auto& describe : engine.describers_) describe(info);
   return info;
 }

@@ -1,25 +1,118 @@
+// The checks. rights_upkeep.cpp has what changes the users.
+
 #include "rankd/engine/rights.h"
+
+#include "rankd/engine/client_line.h"
+#include "rankd/engine/demands.h"
+#include "rankd/engine/engine.h"
+#include "rankd/keyspace/keyspace.h"
 
 namespace rankd::engine {
 namespace {
 
-// Takes a time that depends on the guess alone. `password` is not empty.
-bool is_password(std::string_view guess, std::string_view password) {
-  volatile size_t difference = guess.size() ^ password.size();
-  for (size_t i = 0; i < guess.size(); ++i) {
-    difference = difference | static_cast<unsigned char>(guess[i] ^ password[i % password.size()]);
+using access::Denial;
+
+// Where the refused command came from, in ACL LOG's words.
+std::string_view context_of(const Session& session, bool in_scope) {
+  if (!in_scope || session.protocol) return session.transaction ? "multi" : "toplevel";
+  return session.last_command->name == "exec" ? "multi" : "lua";
+}
+
+// Unlike explain(), this does not name the key: one that JOIN found is not the client's to know.
+Error error_for(const Denial& denial) {
+  switch (denial.reason) {
+    case Denial::kAuth:
+      return {"invalid username-password pair or user is disabled.", "WRONGPASS"};
+    case Denial::kKey:
+      return {"No permissions to access a key", "NOPERM"};
+    case Denial::kChannel:
+      return {"No permissions to access a channel", "NOPERM"};
+    default:
+      return {explain(denial), "NOPERM"};
   }
-  return difference == 0;
 }
 
 }  // namespace
 
-Status Rights::log_in(Session& session, std::string_view user, std::string_view password) const {
-  if (user != "default" || !(is_open() || is_password(password, settings_.requirepass))) {
-    return Error{"invalid username-password pair or user is disabled.", "WRONGPASS"};
-  }
+std::string explain(const Denial& denial) {
+  const bool command = denial.reason == Denial::kCommand;
+  return fmt::format("User {} has no permissions to {} the {} {}", denial.user, command ? "run" : "access",
+                     quote(denial.object), Denial::kReasonNames[denial.reason]);
+}
+
+Status Call::require_readable(std::string_view key) const {
+  return session.user->unrestricted() ? Status() : engine.rights().check_readable(session, key);
+}
+
+void Rights::welcome(Session& session) const {
+  session.user = users_.default_user();
+  session.authenticated = is_open();
+}
+
+Status Rights::log_in(Session& session, std::string_view user, std::string_view password) {
+  access::UserRef found = users_.authenticate(user, password);
+  if (!found) return refuse(session, {Denial::kAuth, "AUTH", std::string(user)});
+  session.user = std::move(found);
   session.authenticated = true;
   return {};
+}
+
+void Rights::trust(Session& session) const {
+  session.user = trusted_;
+  session.authenticated = true;
+}
+
+Status Rights::check_closely(const Session& session, const Invocation& invocation) {
+  if (needs_password(session) && (invocation.command->flags & kBeforeAuth) == 0) {
+    return Error{"Authentication required.", "NOAUTH"};
+  }
+  std::optional<Denial> denied = denial(*session.user, session.db, invocation);
+  return denied ? refuse(session, std::move(*denied)) : Status();
+}
+
+Status Rights::check_readable(const Session& session, std::string_view key) {
+  if (may_use(*session.user, session.db, key, access::kReading)) return {};
+  return refuse(session, {Denial::kKey, std::string(key), session.user->name()});
+}
+
+std::optional<Denial> Rights::denial(const access::User& user, int db, const Invocation& invocation) const {
+  const InstalledCommand& command = *invocation.command;
+  std::optional<Denial> first;
+  const auto deny = [&](Denial::Reason reason, std::string_view object) {
+    if (!first) first = Denial{reason, std::string(object), user.name()};
+  };
+  if ((command.flags & kBeforeAuth) != 0) return first;
+  if (!user.commands().allows(command.id, form_of(invocation))) deny(Denial::kCommand, command.name);
+
+  for_each_key_use(invocation, [&](std::string_view key, access::Use use) {
+    if (!may_use(user, db, key, use)) deny(Denial::kKey, key);
+  });
+  if (command.keys.in_options != nullptr) {
+    command.keys.in_options(invocation.request, [&](std::string_view key, bool pattern) {
+      // The handler asks about each key that a pattern turns out to stand for.
+      const bool allowed =
+          pattern ? user.keys().may_allow_some(key.substr(0, key.find_first_of("*@")), access::kReading)
+                  : may_use(user, db, key, access::kReading);
+      if (!allowed) deny(Denial::kKey, key);
+    });
+  }
+  for (const std::string_view channel : channels_of(invocation)) {
+    if (!user.may_use_channel(channel, (command.flags & kChannelPatterns) != 0))
+      deny(Denial::kChannel, channel);
+  }
+  return first;
+}
+
+bool Rights::may_use(const access::User& user, int db, std::string_view key, access::Use use) const {
+  const bool may_be_part = key.find('@') != std::string_view::npos;
+  return user.keys().allow(may_be_part ? engine_.keyspace().owner_name({db, key}) : key, use);
+}
+
+Error Rights::refuse(const Session& session, Denial denial) {
+  Error error = error_for(denial);
+  denials_.add(std::move(denial), context_of(session, engine_.dispatcher().atomic_session() == &session),
+               client_line(session, engine_.now()), to_millis(engine_.clock().now()));
+  return error;
 }
 
 }  // namespace rankd::engine

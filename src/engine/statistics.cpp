@@ -8,7 +8,8 @@ namespace rankd::engine {
 namespace {
 
 bool may_be_password(const Command& command, Request request, size_t at) {
-  if (at == 0) return false;
+  const bool is_subcommand = command.name.find('|') != std::string_view::npos;
+  if (at < (is_subcommand ? 2 : 1)) return false;
   if (command.name == "config|set") return config::is_secret(to_lower(request[at - 1]));
   return (command.flags & kSecret) != 0;
 }

@@ -41,7 +41,7 @@ InstalledCommand& CommandTable::add(const Command& given, const Family& family) 
   const size_t bar = given.name.find('|');
   InstalledCommand* const parent =
       bar == std::string_view::npos ? nullptr : &parent_named(given.name.substr(0, bar), family);
-  InstalledCommand& command = commands_.emplace_back(InstalledCommand{given, &family});
+  InstalledCommand& command = commands_.emplace_back(InstalledCommand{given, &family, commands_.size()});
   slots_[slot_of(command.name)] = &command;
   if (parent == nullptr) return command;
 

@@ -142,7 +142,7 @@ Interpreter::~Interpreter() = default;
 Result<const Script*> Interpreter::load(std::string_view source, Keep keep, size_t memory_limit) {
   ScriptCache& cache = parts_->cache;
   const Script* script = cache.find_source(source);
-  const bool pins = keep == Keep::kUntilFlush && (script == nullptr || !cache.is_pinned(*script));
+  const bool pins = keep == Keep::kPinned && (script == nullptr || !cache.is_pinned(*script));
   if (script != nullptr && !pins) return script;
   if (pins && (cache.pinned().scripts.size() >= kMaxPinned ||
                cache.pinned().bytes + source.size() > kMaxPinnedBytes)) {
@@ -170,14 +170,6 @@ const Script* Interpreter::find(std::string_view sha) {
   if (sha.size() != kShaDigits) return nullptr;
   const Script* const script = parts_->cache.find_sha(sha);
   return script != nullptr ? script : parts_->cache.find_sha(to_lower(sha));
-}
-
-void Interpreter::flush() {
-  for (const ScriptCache::Shelf* shelf : {&parts_->cache.pinned(), &parts_->cache.evictable()}) {
-    for (const Script& script : shelf->scripts) luaL_unref(parts_->lua, LUA_REGISTRYINDEX, script.function);
-  }
-  parts_->cache = {};
-  parts_->tidy(true);
 }
 
 Status Interpreter::run(const Script& script, const Run& run, Host& host, resp::Writer& reply) {

@@ -70,7 +70,7 @@ TEST_F(Commands, CommandFindsKeys) {
 }
 
 TEST_F(Commands, CommandDescribesTheTable) {
-  EXPECT_EQ(run("COMMAND INFO echo nothing"), "[[echo 2 [fast] 0 0 0 [@fast] [] [] []] nil]");
+  EXPECT_EQ(run("COMMAND INFO echo nothing"), "[[echo 2 [fast] 0 0 0 [@fast @connection] [] [] []] nil]");
   EXPECT_EQ(run("COMMAND LIST FILTERBY PATTERN *WATCH"), "[watch unwatch]");
   EXPECT_NE(run("SLOWLOG HELP").find("GET [count]"), std::string::npos);
   // A miscounted map or array would swallow the PONG, or leave something before it.

@@ -106,7 +106,7 @@ TEST_F(Sandbox, TheCacheForgetsOnlyWhatEvalSentAndNobodyUses) {
   const std::string unused = load("return 'unused'", Keep::kWhileUsed);
   const std::string used = load("return 'used'", Keep::kWhileUsed);
   load("return 'pinned'", Keep::kWhileUsed);
-  const std::string pinned = load("return 'pinned'", Keep::kUntilFlush);
+  const std::string pinned = load("return 'pinned'", Keep::kPinned);
   for (size_t i = 0; i < scripting::Interpreter::kMaxEvictable; ++i) {
     load(fmt::format("return {}", i), Keep::kWhileUsed);
     ASSERT_NE(lua.find(used), nullptr);
@@ -115,8 +115,6 @@ TEST_F(Sandbox, TheCacheForgetsOnlyWhatEvalSentAndNobodyUses) {
   EXPECT_NE(lua.find(pinned), nullptr);
   EXPECT_EQ(lua.statistics().scripts, scripting::Interpreter::kMaxEvictable + 1);
   EXPECT_EQ(eval("return 'used'"), "$4\r\nused\r\n");
-  lua.flush();
-  EXPECT_EQ(lua.find(pinned), nullptr);
 }
 
 }  // namespace

@@ -30,7 +30,11 @@ class User {
   const Passwords& passwords() const { return passwords_; }
   const CommandRights& commands() const { return commands_; }
   const Patterns& keys() const { return keys_; }
-  const Patterns& channels() const { return channels_; }
+
+  // A subscription to a pattern needs that very pattern among the user's.
+  bool may_use_channel(std::string_view name, bool is_pattern) const {
+    return is_pattern ? channels_.allow_all() || channels_.contain(name) : channels_.allow(name, kReadWrite);
+  }
 
   // Rules that make a new user into this one, with passwords as hashes.
   std::vector<std::string> rules() const;

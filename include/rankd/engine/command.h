@@ -18,6 +18,10 @@ namespace rankd::keyspace {
 class Keyspace;
 }
 
+namespace rankd::node {
+class Info;
+}
+
 namespace rankd::engine {
 
 class Engine;
@@ -42,6 +46,10 @@ struct Call {
   // Passes the write gate. A handler with kMayWrite calls it before it writes; kWrite has it done already.
   Status admit_write();
 
+  // Refuses the command unless the user may read `key`. It is for what the table cannot declare: a key that
+  // a pattern stands for, or the key of a kBlind command when an option makes it show what is stored.
+  Status require_readable(std::string_view key) const;
+
   // Refuses a reply of `count` items of about `bytes_each` if it cannot fit the output limit.
   Status check_reply_size(uint64_t count, uint64_t bytes_each = 1) const;
 
@@ -65,19 +73,24 @@ enum Flag : unsigned {
   kGrows = 1U << 2,            // may add data, so it is refused above maxmemory
   kBlocking = 1U << 3,         // may wait
   kFast = 1U << 4,             // takes O(log n) at most, so EXEC runs it even above maxmemory
-  kAdmin = 1U << 5,            // for operators; only reported
+  kAdmin = 1U << 5,            // for operators, and so in the @admin category
   kBeforeAuth = 1U << 6,       // allowed before AUTH
   kWhileSubscribed = 1U << 7,  // allowed on a RESP2 connection that has subscriptions
   kNotQueued = 1U << 8,        // runs at once after MULTI
   kNotInMulti = 1U << 9,       // refused after MULTI
   kSecret = 1U << 10,          // its arguments may hold a password, so SLOWLOG hides them
   kNotLogged = 1U << 11,       // never in SLOWLOG
-  kMayWrite = 1U << 12,   // a read that writes in one form, which its handler must admit; reported as a write
+  kMayWrite = 1U << 12,   // a read that writes when given more than its fewest arguments; see admit_write()
   kNoCatchUp = 1U << 13,  // handles its keys as wholes, so it never waits for one to catch up
   kBlind = 1U << 14,      // a write whose reply shows nothing that is stored, so it needs no right to read
   kModerate = 1U << 15,   // in the @moderate category; with kMayWrite, only the form that writes is
-  kNotInScripts = 1U << 16,  // refused in a script, as are all with kAdmin, kNotQueued or kNotInMulti
-  kWhileBusy = 1U << 17,     // allowed while another client's script is running long
+  kNotInScripts = 1U << 16,     // refused in a script, as are all with kAdmin, kNotQueued or kNotInMulti
+  kWhileBusy = 1U << 17,        // allowed while another client's script is running long
+  kDangerous = 1U << 18,        // in the @dangerous category, as are all with kAdmin
+  kLendsKeys = 1U << 19,        // the commands that it runs may write its keys, so it needs the right to
+  kOneChannel = 1U << 20,       // its first argument is a channel
+  kChannels = 1U << 21,         // all its arguments are channels
+  kChannelPatterns = 1U << 22,  // all its arguments are patterns of channels
 };
 
 // Where a request has its keys. The command's name is at 0, and -1 is the last argument.
@@ -134,6 +147,7 @@ struct Family {
   std::string_view group;  // Redis's name for it in COMMAND DOCS: "sorted-set", "generic", "server"
   std::span<const Command> commands;
   std::shared_ptr<void> state = nullptr;  // What its handlers keep between calls, if anything.
+  void (*describe)(const Family&, node::Info&) = nullptr;  // Adds fields about that state to INFO.
 };
 
 template <typename State>

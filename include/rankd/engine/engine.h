@@ -113,7 +113,7 @@ class Engine {
   node::Node node_{settings_, clock_, keyspace_};
   CommandTable table_;
   Statistics statistics_;
-  Rights rights_{settings_};
+  Rights rights_{*this};
   Sessions sessions_{settings_, rights_, statistics_.counters, node_.reply_memory()};
   Waiting waiting_{keyspace_};
   Channels channels_{*this};

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "rankd/access/user.h"
 #include "rankd/engine/table.h"
 #include "rankd/keyspace/watch.h"
 #include "rankd/node/replication.h"
@@ -123,6 +124,7 @@ struct Session {
   bool shows_data = false;  // Its unsent replies may show changes that are not committed.
 
   int db = 0;
+  access::UserRef user;  // It is the default user until the client logs in.
   bool authenticated = false;
   // Its output is a replication stream, so it has the replicas' output limit and never times out.
   bool replica = false;

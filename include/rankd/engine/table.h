@@ -14,6 +14,7 @@ namespace rankd::engine {
 // A command as the running server holds it.
 struct InstalledCommand : Command {
   const Family* family = nullptr;
+  size_t id = 0;  // Its index in CommandTable::commands().
   size_t first_argument = 1;
   std::vector<InstalledCommand*> subcommands;
   Usage usage;
@@ -39,6 +40,7 @@ class CommandTable {
   // Finds a command by its full name, such as "client|list".
   InstalledCommand* find_name(std::string_view name) const;
 
+  const std::vector<Family>& families() const { return families_; }
   // All commands and subcommands, each subcommand after its parent.
   std::deque<InstalledCommand>& commands() { return commands_; }
   const std::deque<InstalledCommand>& commands() const { return commands_; }

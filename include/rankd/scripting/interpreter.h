@@ -21,7 +21,7 @@ class Interpreter {
   static constexpr size_t kMaxPinned = 100'000;
   static constexpr size_t kMaxPinnedBytes = 256 << 20;
 
-  enum class Keep : uint8_t { kWhileUsed, kUntilFlush };
+  enum class Keep : uint8_t { kWhileUsed, kPinned };
   struct Run {
     Texts keys;
     Texts arguments;
@@ -38,11 +38,10 @@ class Interpreter {
   explicit Interpreter(std::string_view redis_version);
   ~Interpreter();
 
-  // A script that these return is good until the next load() or flush(). find() ignores case, and gives
+  // A script that these return is good until the next load(). find() ignores case, and gives
   // null if there is no such script.
   Result<const Script*> load(std::string_view source, Keep keep, size_t memory_limit);
   const Script* find(std::string_view sha);
-  void flush();
 
   // Writes what the script returns as one reply, or returns an error and writes nothing.
   Status run(const Script& script, const Run& run, Host& host, resp::Writer& reply);

@@ -1,7 +1,11 @@
 // COMMAND and its subcommands, which describe the table to clients.
 
+#include <bit>
+#include <optional>
+
 #include "commands/families.h"
 #include "rankd/base/glob.h"
+#include "rankd/engine/demands.h"
 #include "rankd/engine/engine.h"
 #include "syntax.h"
 
@@ -23,8 +27,10 @@ void write_word_set(resp::Writer& reply, const std::vector<std::string_view>& wo
 
 std::vector<std::string_view> flag_names(const InstalledCommand& command) {
   constexpr std::pair<unsigned, std::string_view> kNames[] = {
-      {kWrite | kMayWrite, "write"}, {kGrows, "denyoom"}, {kAdmin, "admin"},        {kBlocking, "blocking"},
-      {kNotLogged, "skip_slowlog"},  {kFast, "fast"},     {kBeforeAuth, "no_auth"}, {kNotInMulti, "no_multi"},
+      {kWrite | kMayWrite, "write"}, {kGrows, "denyoom"},          {kAdmin, "admin"},
+      {kBlocking, "blocking"},       {kNotLogged, "skip_slowlog"}, {kFast, "fast"},
+      {kBeforeAuth, "no_auth"},      {kNotInMulti, "no_multi"},    {kNotInScripts, "noscript"},
+      {kWhileBusy, "allow_busy"},
   };
   std::vector<std::string_view> names;
   if ((command.flags & (kRead | kWrite | kMayWrite)) == kRead) names.emplace_back("readonly");
@@ -35,15 +41,16 @@ std::vector<std::string_view> flag_names(const InstalledCommand& command) {
   return names;
 }
 
-std::vector<std::string_view> category_names(const InstalledCommand& command) {
-  std::vector<std::string_view> names;
-  if ((command.flags & (kRead | kWrite)) != 0)
-    names.emplace_back((command.flags & (kWrite | kMayWrite)) != 0 ? "@write" : "@read");
-  if (command.family->group == "sorted-set") names.emplace_back("@sortedset");
-  if ((command.flags & kAdmin) != 0) names.emplace_back("@admin");
-  names.emplace_back((command.flags & kFast) != 0 ? "@fast" : "@slow");
-  if ((command.flags & kBlocking) != 0) names.emplace_back("@blocking");
-  return names;
+access::Categories all_categories(const InstalledCommand& command) {
+  return categories_of(command, access::Form::kUsual) | categories_of(command, access::Form::kWriting);
+}
+
+void write_categories(resp::Writer& reply, const InstalledCommand& command) {
+  const access::Categories categories = all_categories(command);
+  reply.set(std::popcount(categories));
+  for (const std::string_view name : access::kCategoryNames) {
+    if ((categories & access::category(name)) != 0) reply.status(fmt::format("@{}", name));
+  }
 }
 
 void write_key_search(resp::Writer& reply, std::string_view type,
@@ -57,7 +64,8 @@ void write_key_search(resp::Writer& reply, std::string_view type,
 void write_key_specs(resp::Writer& reply, const InstalledCommand& command) {
   const auto begin_spec = [&](int index) {
     reply.map(3);
-    write_word_set(write_name(reply, "flags"), {(command.flags & (kWrite | kMayWrite)) != 0 ? "RW" : "RO"});
+    write_word_set(write_name(reply, "flags"),
+                   {(command.flags & (kWrite | kMayWrite | kLendsKeys)) != 0 ? "RW" : "RO"});
     write_key_search(write_name(reply, "begin_search"), "index", {{"index", index}});
     reply.bulk("find_keys");
   };
@@ -66,7 +74,7 @@ void write_key_specs(resp::Writer& reply, const InstalledCommand& command) {
   if (keys.first > 0) {
     begin_spec(keys.first);
     const int last = keys.last < 0 ? keys.last : keys.last - keys.first;
-    write_key_search(reply, "range", {{"lastkey", last}, {"keystep", 1}, {"limit", 0}});
+    write_key_search(reply, "range", {{"lastkey", last}, {"keystep", keys.step}, {"limit", 0}});
   }
   if (keys.count_at > 0) {
     begin_spec(keys.count_at);
@@ -81,8 +89,8 @@ void write_command_info(resp::Writer& reply, const InstalledCommand& command) {
   write_word_set(reply, flag_names(command));
   reply.integer(command.keys.first);
   reply.integer(command.keys.last);
-  reply.integer(command.keys.first > 0 ? 1 : 0);
-  write_word_set(reply, category_names(command));
+  reply.integer(command.keys.first > 0 ? command.keys.step : 0);
+  write_categories(reply, command);
   reply.set(0);  // tips
   write_key_specs(reply, command);
   reply.array(command.subcommands.size());
@@ -161,12 +169,12 @@ Status command_count(Call& call) {
 Status command_list(Call& call) {
   Arguments& args = call.args;
   std::string pattern = "*";
-  std::string category;
+  std::optional<access::Categories> category;
   if (args.take("FILTERBY")) {
     if (args.take("PATTERN")) {
       pattern = to_lower(args.text());
     } else if (args.take("ACLCAT")) {
-      category = "@" + to_lower(args.text());
+      category = access::category(to_lower(args.text()));
     } else {
       args.fail_syntax();
     }
@@ -175,8 +183,7 @@ Status command_list(Call& call) {
   const size_t mark = call.reply.mark();
   size_t count = 0;
   for (const InstalledCommand& command : call.engine.table().commands()) {
-    const auto categories = category_names(command);
-    if (!category.empty() && std::count(categories.begin(), categories.end(), category) == 0) continue;
+    if (category && (all_categories(command) & *category) == 0) continue;
     if (!glob_match(pattern, command.name)) continue;
     call.reply.bulk(command.name);
     ++count;

@@ -57,7 +57,7 @@ constexpr Command kPersistenceCommands[] = {
      "Writes a snapshot in the background, after any compaction that is running."},
     {"bgrewriteaof", 1, kAdmin, kNoKeys, bgrewriteaof, "",
      "Compacts the log, by writing a snapshot as BGSAVE does."},
-    {"lastsave", 1, kFast, kNoKeys, lastsave, "",
+    {"lastsave", 1, kFast | kDangerous, kNoKeys, lastsave, "",
      "Answers when the last snapshot was finished, or else when the server started, in Unix seconds."},
 };
 

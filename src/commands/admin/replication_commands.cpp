@@ -155,7 +155,7 @@ constexpr Command kReplicationCommands[] = {
     {"replicaof", 3, kAdmin, kNoKeys, replicaof, "<host port | NO ONE>",
      "Makes this server a replica of another rankd, whose data replaces its own, or a primary again."},
     {"slaveof", 3, kAdmin, kNoKeys, replicaof, "<host port | NO ONE>", "The older name of REPLICAOF."},
-    {"role", 1, kFast | kNotInScripts, kNoKeys, role, "",
+    {"role", 1, kFast | kAdmin, kNoKeys, role, "",
      "Answers a primary's replicas, or a replica's primary and link."},
     {"wait", 3, kBlocking, kNoKeys, wait_for_replicas, "numreplicas timeout",
      "Waits until that many replicas hold every write so far, or for timeout milliseconds; answers how many "

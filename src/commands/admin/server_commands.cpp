@@ -42,6 +42,7 @@ Status config_set(Call& call) {
 }
 
 Status config_rewrite(Call& call) {
+  call.engine.rights().record_users(call.engine.settings());
   if (Status rewritten = config::rewrite(call.settings); !rewritten.ok()) {
     // Sentinel ignores this reply, so the log is the only place where an operator could learn of it.
     call.engine.warn(
@@ -62,6 +63,7 @@ Status config_resetstat(Call& call) {
     counters.misses_at_reset += counts.misses;
   }
   for (InstalledCommand& command : call.engine.table().commands()) command.usage = {};
+  call.engine.rights().denials().reset_totals();
   call.reply.ok();
   return {};
 }
@@ -170,7 +172,7 @@ Status server_shutdown(Call& call) {
 }
 
 constexpr Command kServerCommands[] = {
-    {"info", -1, 0, kNoKeys, server_info, "[section [section ...]]",
+    {"info", -1, kDangerous, kNoKeys, server_info, "[section [section ...]]",
      "Reports the server's state and statistics."},
     {"time", 1, kFast, kNoKeys, server_time, "", "Answers the server's clock, as seconds and microseconds."},
     {"config|get", -3, kAdmin, kNoKeys, config_get, "pattern [pattern ...]",

@@ -1,5 +1,6 @@
 #include "client_name.h"
 #include "commands/families.h"
+#include "rankd/engine/client_line.h"
 #include "rankd/engine/engine.h"
 
 namespace rankd::commands {
@@ -19,42 +20,13 @@ std::string read_client_type(Arguments& args) {
   return type;
 }
 
-std::string client_flags(const Session& session) {
-  std::string flags;
-  if (session.replica) flags += 'S';
-  if (session.subscribed()) flags += 'P';
-  if (session.transaction) flags += 'x';
-  if (session.wait) flags += 'b';
-  if (session.state != Session::State::kOpen) flags += 'c';
-  return flags.empty() ? "N" : flags;
-}
-
-std::string client_line(const Session& session, Nanos now) {
-  const resp::Buffer& output = session.reply.buffer();
-  const StoredCommands* const queued = session.transaction ? &session.transaction->queued : nullptr;
-  const size_t queued_bytes = queued != nullptr ? queued->bytes() : 0;
-  return fmt::format(
-      "id={} addr={} laddr={} fd={} name={} age={} idle={} flags={} db={} sub={} psub={} ssub=0 multi={} "
-      "watch={} "
-      "qbuf={} qbuf-free={} argv-mem=0 multi-mem={} obl=0 oll=0 omem={} tot-mem={} events={} cmd={} "
-      "user=default "
-      "redir=-1 resp={} lib-name={} lib-ver={}\n",
-      session.id, session.peer.address, session.peer.local_address, session.peer.descriptor, session.name,
-      (now - session.opened) / kSecond, (now - session.last_active) / kSecond, client_flags(session),
-      session.db, session.channels.size(), session.patterns.size(),
-      queued != nullptr ? static_cast<int64_t>(queued->size()) : -1, session.watches.size(),
-      session.input.size(), session.input.spare(), queued_bytes, output.size(),
-      sizeof(Session) + session.input.capacity() + output.capacity() + queued_bytes,
-      output.empty() ? "r" : "rw", session.last_command != nullptr ? session.last_command->name : "NULL",
-      session.reply.resp3() ? 3 : 2, session.library_name, session.library_version);
-}
-
 // What CLIENT LIST and CLIENT KILL choose clients by. Every part that is given must match.
 struct ClientFilter {
   std::set<int64_t> ids;
   std::optional<std::string> type;
   std::optional<std::string_view> address;
   std::optional<std::string_view> local_address;
+  access::UserRef user;
   int64_t least_age = 0;
   const Session* spared = nullptr;
 
@@ -63,7 +35,7 @@ struct ClientFilter {
     for (auto& [id, session] : engine.sessions().all()) {
       if (session.state == Session::State::kDropped || &session == spared) continue;
       if ((ids.empty() || ids.contains(id)) && (!type || *type == client_type(session)) &&
-          (!address || *address == session.peer.address) &&
+          (!user || user == session.user) && (!address || *address == session.peer.address) &&
           (!local_address || *local_address == session.peer.local_address) &&
           (engine.now() - session.opened) / kSecond >= least_age) {
         chosen.push_back(&session);
@@ -83,7 +55,9 @@ Status client_list(Call& call) {
   }
   RANKD_TRY(call.args.finish());
   std::string text;
-  for (const Session* session : filter.choose(call.engine)) text += client_line(*session, call.engine.now());
+  for (const Session* session : filter.choose(call.engine)) {
+    text += client_line(*session, call.engine.now()) + '\n';
+  }
   call.reply.verbatim(text);
   return {};
 }
@@ -103,7 +77,9 @@ ClientFilter read_kill_filter(Call& call) {
     } else if (args.take("MAXAGE")) {
       filter.least_age = args.at_least(1, "maxage should be greater than 0");
     } else if (args.take("USER")) {
-      if (const auto user = args.text(); user != "default") args.fail(fail("No such user {}", quote(user)));
+      const std::string_view name = args.text();
+      filter.user = call.engine.rights().users().find(name);
+      if (!filter.user) args.fail(fail("No such user {}", quote(name)));
     } else if (args.take("SKIPME")) {
       const bool skip = !args.take("NO");
       if (skip && !args.take("YES")) args.fail_syntax();
@@ -153,7 +129,7 @@ Status client_unblock(Call& call) {
 
 Status client_info(Call& call) {
   call.session.last_active = call.engine.now();
-  call.reply.verbatim(client_line(call.session, call.engine.now()));
+  call.reply.verbatim(client_line(call.session, call.engine.now()) + '\n');
   return {};
 }
 

@@ -9,10 +9,10 @@ namespace {
 
 Status auth(Call& call) {
   const bool has_user = call.args.remaining() > 1;
-  const std::string_view user = has_user ? call.args.text() : "default";
+  const std::string_view user = has_user ? call.args.text() : access::kDefaultUser;
   const std::string_view guess = call.args.text();
   RANKD_TRY(call.args.finish());
-  if (!has_user && call.settings.requirepass.empty()) {
+  if (!has_user && call.engine.rights().users().default_user()->passwords().accept_any()) {
     return fail(
         "AUTH <password> called without any password configured for the default user. Are you sure your "
         "configuration is correct?");
@@ -128,8 +128,7 @@ constexpr unsigned kAtAnyTime = kFast | kBeforeAuth | kWhileSubscribed | kNotQue
 constexpr Command kConnectionCommands[] = {
     {"hello", -1, kLogsIn, kNoKeys, hello, "[protover [AUTH username password] [SETNAME clientname]]",
      "Chooses RESP2 or RESP3, and describes the server."},
-    {"auth", -2, kLogsIn, kNoKeys, auth, "[username] password",
-     "Gives the password. The only user is `default`."},
+    {"auth", -2, kLogsIn, kNoKeys, auth, "[username] password", "Logs in as that user, or as `default`."},
     {"ping", -1, kFast | kWhileSubscribed, kNoKeys, ping, "[message]", "Answers PONG, or the message."},
     {"echo", 2, kFast, kNoKeys, echo, "message", "Answers the message."},
     {"select", 2, kFast, kNoKeys, select_database, "index", "Chooses one of the databases, 0 to 15."},

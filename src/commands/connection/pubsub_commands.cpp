@@ -89,15 +89,15 @@ Status pubsub_numpat(Call& call) {
 constexpr unsigned kSubscribes = kWhileSubscribed | kNotInMulti;
 
 constexpr Command kPubSubCommands[] = {
-    {"subscribe", -2, kSubscribes, kNoKeys, subscribe, "channel [channel ...]",
+    {"subscribe", -2, kSubscribes | kChannels, kNoKeys, subscribe, "channel [channel ...]",
      "Listens for messages on the channels."},
     {"unsubscribe", -1, kSubscribes, kNoKeys, unsubscribe, "[channel [channel ...]]",
      "Stops listening on the channels, or on all."},
-    {"psubscribe", -2, kSubscribes, kNoKeys, psubscribe, "pattern [pattern ...]",
+    {"psubscribe", -2, kSubscribes | kChannelPatterns, kNoKeys, psubscribe, "pattern [pattern ...]",
      "Listens for messages on every channel that matches one of the globs."},
     {"punsubscribe", -1, kSubscribes, kNoKeys, punsubscribe, "[pattern [pattern ...]]",
      "Stops listening for the globs, or for all."},
-    {"publish", 3, kFast, kNoKeys, publish, "channel message",
+    {"publish", 3, kFast | kOneChannel, kNoKeys, publish, "channel message",
      "Sends a message to this server's subscribers, and answers how many there are."},
     {"pubsub|channels", -2, 0, kNoKeys, pubsub_channels, "[pattern]",
      "Lists the channels that have subscribers."},

@@ -1,0 +1,201 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "commands/families.h"
+#include "rankd/engine/engine.h"
+
+namespace rankd::commands {
+namespace {
+
+template <typename Texts>
+void write_texts(resp::Writer& reply, const Texts& texts) {
+  reply.array(texts.size());
+  for (const auto& text : texts) reply.bulk(text);
+}
+
+std::string spaced(const std::vector<std::string>& words) { return fmt::format("{}", fmt::join(words, " ")); }
+
+resp::Writer& named(resp::Writer& reply, std::string_view name) {
+  reply.bulk(name);
+  return reply;
+}
+
+Status acl_setuser(Call& call) {
+  Rights& rights = call.engine.rights();
+  const std::string_view name = call.args.text();
+  RANKD_TRY(rights.users().set(name, call.args.texts(call.args.remaining())));
+  call.reply.ok();
+  rights.enforce(call.session);
+  return {};
+}
+
+Status acl_deluser(Call& call) {
+  Rights& rights = call.engine.rights();
+  const Request names = call.args.texts(call.args.remaining());
+  if (std::find(names.begin(), names.end(), access::kDefaultUser) != names.end()) {
+    return fail("The 'default' user cannot be removed");
+  }
+  int64_t removed = 0;
+  for (const std::string_view name : names) removed += rights.users().remove(name) ? 1 : 0;
+  call.reply.integer(removed);
+  rights.enforce(call.session);
+  return {};
+}
+
+Status acl_getuser(Call& call) {
+  resp::Writer& reply = call.reply;
+  const access::UserRef user = call.engine.rights().users().find(call.args.text());
+  if (!user) {
+    reply.null();
+    return {};
+  }
+  const bool nopass = user->passwords().accept_any();
+  reply.map(6);
+  named(reply, "flags").set(nopass ? 2 : 1);
+  reply.bulk(user->is_on() ? "on" : "off");
+  if (nopass) reply.bulk("nopass");
+  write_texts(named(reply, "passwords"), user->passwords().hashes());
+  named(reply, "commands").bulk(spaced(user->commands().rules()));
+  named(reply, "keys").bulk(spaced(user->key_rules()));
+  named(reply, "channels").bulk(spaced(user->channel_rules()));
+  named(reply, "selectors").array(0);
+  return {};
+}
+
+Status acl_list(Call& call) {
+  const std::vector<access::UserRef> users = call.engine.rights().users().list();
+  call.reply.array(users.size());
+  for (const access::UserRef& user : users) {
+    call.reply.bulk(fmt::format("user {} {}", user->name(), spaced(user->rules())));
+  }
+  return {};
+}
+
+Status acl_users(Call& call) {
+  const std::vector<access::UserRef> users = call.engine.rights().users().list();
+  call.reply.array(users.size());
+  for (const access::UserRef& user : users) call.reply.bulk(user->name());
+  return {};
+}
+
+Status acl_whoami(Call& call) {
+  call.reply.bulk(call.session.user->name());
+  return {};
+}
+
+Status acl_cat(Call& call) {
+  if (call.args.done()) {
+    write_texts(call.reply, access::kCategoryNames);
+    return {};
+  }
+  const std::string_view name = call.args.text();
+  RANKD_TRY(call.args.finish());
+  const access::Categories category = access::category(to_lower(name));
+  if (category == 0) return fail("Unknown category {}", quote(name));
+  std::vector<std::string_view> names;
+  for (const access::CommandInfo& command : call.engine.rights().users().catalog()) {
+    if (((command.usual | command.writing) & category) != 0) names.push_back(command.name);
+  }
+  write_texts(call.reply, names);
+  return {};
+}
+
+void write_denial(resp::Writer& reply, const access::DenialLog::Entry& entry, Millis now) {
+  reply.map(10);
+  named(reply, "count").integer(entry.count);
+  named(reply, "reason").bulk(access::Denial::kReasonNames[entry.denial.reason]);
+  named(reply, "context").bulk(entry.context);
+  named(reply, "object").bulk(entry.denial.object);
+  named(reply, "username").bulk(entry.denial.user);
+  named(reply, "age-seconds").real(static_cast<double>(now - entry.updated) / 1000);
+  named(reply, "client-info").bulk(entry.client);
+  named(reply, "entry-id").integer(entry.id);
+  named(reply, "timestamp-created").integer(entry.created);
+  named(reply, "timestamp-last-updated").integer(entry.updated);
+}
+
+Status acl_log(Call& call) {
+  access::DenialLog& log = call.engine.rights().denials();
+  const bool reset = call.args.take("RESET");
+  const int64_t wanted = reset || call.args.done() ? 10 : call.args.integer();
+  RANKD_TRY(call.args.finish());
+  if (reset) {
+    log.clear();
+    call.reply.ok();
+    return {};
+  }
+  const size_t count = std::min<size_t>(std::max<int64_t>(wanted, 0), log.entries().size());
+  call.reply.array(count);
+  const Millis now = to_millis(call.engine.clock().now());
+  for (size_t at = 0; at < count; ++at) write_denial(call.reply, log.entries()[at], now);
+  return {};
+}
+
+Status acl_genpass(Call& call) {
+  constexpr int64_t kMaxBits = 4096;
+  const int64_t bits = call.args.done() ? 256 : call.args.integer();
+  RANKD_TRY(call.args.finish());
+  if (bits <= 0 || bits > kMaxBits) {
+    return fail(
+        "ACL GENPASS argument must be the number of bits for the output password, a positive number up to {}",
+        kMaxBits);
+  }
+  call.reply.bulk(access::random_password((bits + 3) / 4));
+  return {};
+}
+
+Status acl_dryrun(Call& call) {
+  Rights& rights = call.engine.rights();
+  const std::string_view name = call.args.text();
+  const access::UserRef user = rights.users().find(name);
+  if (!user) return fail("User {} not found", quote(name));
+  const Request request = call.args.texts(call.args.remaining());
+  const Invocation invocation{call.engine.table().find(request), request};
+  if (invocation.command == nullptr) return fail("Command {} not found", quote(request[0]));
+  RANKD_TRY(check_form(invocation));
+  const std::optional<access::Denial> denial = rights.denial(*user, call.db, invocation);
+  denial ? call.reply.bulk(explain(*denial)) : call.reply.ok();
+  return {};
+}
+
+Status acl_save(Call& call) {
+  RANKD_TRY(call.engine.rights().save_file());
+  call.reply.ok();
+  return {};
+}
+
+Status acl_load(Call& call) {
+  RANKD_TRY(call.engine.rights().load_file());
+  call.reply.ok();
+  call.engine.rights().enforce(call.session);
+  return {};
+}
+
+constexpr Command kAclCommands[] = {
+    {"acl|setuser", -3, kAdmin | kSecret, kNoKeys, acl_setuser, "username [rule [rule ...]]",
+     "Makes a user, or changes it, by all of the rules or by none."},
+    {"acl|getuser", 3, kAdmin, kNoKeys, acl_getuser, "username", "Describes a user, or answers nil."},
+    {"acl|deluser", -3, kAdmin, kNoKeys, acl_deluser, "username [username ...]",
+     "Removes users and closes their connections. Answers how many there were."},
+    {"acl|list", 2, kAdmin, kNoKeys, acl_list, "", "Lists the users with their rules."},
+    {"acl|users", 2, kAdmin, kNoKeys, acl_users, "", "Lists the users' names."},
+    {"acl|whoami", 2, kNotInScripts, kNoKeys, acl_whoami, "", "Answers the name of the connection's user."},
+    {"acl|cat", -2, kNotInScripts, kNoKeys, acl_cat, "[category]",
+     "Lists the categories, or the commands in one."},
+    {"acl|log", -2, kAdmin, kNoKeys, acl_log, "[count | RESET]",
+     "Lists the latest refusals and failed logins, or forgets them."},
+    {"acl|genpass", -2, kNotInScripts, kNoKeys, acl_genpass, "[bits]",
+     "Makes a random password, of 256 bits by default."},
+    {"acl|dryrun", -4, kAdmin | kSecret, kNoKeys, acl_dryrun, "username command [arg [arg ...]]",
+     "Answers OK if the user may run the command, or else why not."},
+    {"acl|save", 2, kAdmin, kNoKeys, acl_save, "", "Writes the users to the ACL file."},
+    {"acl|load", 2, kAdmin, kNoKeys, acl_load, "",
+     "Replaces the users with those in the ACL file, unless it has an error."},
+};
+
+}  // namespace
+
+std::vector<Family> access_families() { return {{"Users and rights", "server", kAclCommands}}; }
+
+}  // namespace rankd::commands

@@ -1,0 +1,71 @@
+#include "script_run.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "rankd/engine/engine.h"
+
+namespace rankd::commands {
+namespace {
+
+Nanos busy_from(Nanos start, Millis threshold) {
+  constexpr Nanos kNever = std::numeric_limits<Nanos>::max();
+  return threshold == 0 || threshold > to_millis(kNever - start) ? kNever : start + threshold * kMillisecond;
+}
+
+}  // namespace
+
+ScriptRun::ScriptRun(Call& call, bool read_only, std::optional<resp::Writer>& replies)
+    : call_(call),
+      scope_(call),
+      replies_(replies),
+      serve_others_at_(busy_from(call.engine.now(), call.settings.busy_reply_threshold)),
+      read_only_(read_only) {}
+
+std::string_view ScriptRun::call(scripting::Texts request, bool resp3) {
+  replies_->rewind(0);
+  replies_->set_resp3(resp3);
+  replies_->set_limit(call_.settings.script_memory_limit);
+  Status status = scope_.run_for_script(request, *replies_, read_only_);
+  if (replies_->overflowed()) {
+    replies_.emplace();
+    status = fail("the command's reply is larger than script-memory-limit");
+  }
+  if (!status.ok()) {
+    const Error& error = status.error();
+    replies_->error(error.code == "NOPERM" ? fail("ACL failure in script: {}", error.message) : error);
+  }
+  return replies_->buffer().bytes();
+}
+
+Result<bool> ScriptRun::may_call(scripting::Texts request) {
+  const Invocation invocation{call_.engine.table().find(request), request};
+  if (invocation.command == nullptr) return fail("Invalid command passed to redis.acl_check_cmd()");
+  if (!check_form(invocation).ok()) return fail("Wrong number of args for redis.acl_check_cmd()");
+  return !call_.engine.rights().denial(*call_.session.user, call_.session.db, invocation);
+}
+
+bool ScriptRun::keep_running() {
+  if (monotonic_now() < serve_others_at_) return true;
+  if (!std::exchange(busy_, true)) {
+    call_.engine.warn(
+        fmt::format("a script from {} has run for over {} ms; other clients get BUSY until it ends",
+                    call_.session.peer.address, call_.settings.busy_reply_threshold));
+  }
+  scope_.serve_others();
+  serve_others_at_ = monotonic_now() + kMillisecond;
+  return !killed_ && !call_.engine.stopping();
+}
+
+void ScriptRun::log(scripting::Severity severity, std::string_view text) {
+  static_assert(static_cast<int>(scripting::Severity::kWarning) ==
+                static_cast<int>(config::LogLevel::kWarning));
+  if (static_cast<config::LogLevel>(severity) < call_.settings.loglevel) return;
+  std::string line = fmt::format("a script says: {}", text);
+  std::replace_if(
+      line.begin(), line.end(), [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, ' ');
+  call_.engine.warn(line);
+}
+
+}  // namespace rankd::commands

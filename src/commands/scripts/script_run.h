@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "rankd/commands/command.h"
+#include "rankd/engine/atomic_scope.h"
+#include "rankd/scripting/host.h"
+
+namespace rankd::commands {
+
+// The server's side of one run of a script. The script's commands run in one atomic scope, with the rights
+// of the caller, and once it has run for too long the other clients are served now and then.
+class ScriptRun : public scripting::Host {
+ public:
+  // `replies` holds the reply of each command in turn. It outlives the run so that its memory is reused.
+  ScriptRun(Call& call, bool read_only, std::optional<resp::Writer>& replies);
+
+  bool wrote() const { return scope_.wrote(); }
+  // The script ends at its next check.
+  void kill() { killed_ = true; }
+
+  std::string_view call(scripting::Texts request, bool resp3) override;
+  Result<bool> may_call(scripting::Texts request) override;
+  bool keep_running() override;
+  void log(scripting::Severity severity, std::string_view text) override;
+
+ private:
+  Call& call_;
+  AtomicScope scope_;
+  std::optional<resp::Writer>& replies_;
+  Nanos serve_others_at_;  // on the monotonic clock
+  bool read_only_;
+  bool busy_ = false;
+  bool killed_ = false;
+};
+
+}  // namespace rankd::commands
