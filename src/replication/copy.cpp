@@ -63,7 +63,7 @@ Result<std::unique_ptr<OutgoingCopy>> fork_copy(const storage::Lineage& lineage,
   std::array<int, 2> ends{};
   if (::pipe2(ends.data(), O_CLOEXEC) < 0) return pipe_error("make");
   ::fcntl(ends[0], F_SETFL, O_NONBLOCK);
-  ::fcntl(ends[0], F_SETPIPE_SZ, kPipeBytes);  // a smaller one is only slower
+  ::fcntl(ends[0], F_SETPIPE_SZ, kPipeBytes);  // If this fails, the copy is only slower.
 
   const storage::Sink out = [&](std::string_view bytes) { return write_whole(ends[1], bytes); };
   auto child = storage::fork_task([&] { return storage::write_snapshot(lineage, dump, out); }, ends[1]);

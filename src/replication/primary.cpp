@@ -148,7 +148,7 @@ Result<bool> Primary::send_copy(Follower& follower) {
   return true;
 }
 
-// Only what has reached this server's own log, so that no replica shows a write before it does.
+// Sends only what has reached this server's own log, so that no replica shows a write before its primary.
 bool Primary::send_records(Follower& follower) {
   const uint64_t logged = backlog_.offset_after(store_.logged_sequence()).value_or(0);
   if (follower.offset >= logged) return false;

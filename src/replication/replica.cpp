@@ -94,7 +94,7 @@ Status Replica::apply_slice() {
   const std::string_view slice = records_.peek(records_.begin(), kSliceBytes);
   reader_.feed(slice);
   records_.drop_before(records_.begin() + slice.size());
-  if (records_.empty()) snapshot_ = {};  // which ends the allowance for a copy
+  if (records_.empty()) snapshot_ = {};  // This ends the extra room that a copy allows.
   for (;;) {
     const auto record = reader_.next();
     RANKD_TRY(record);

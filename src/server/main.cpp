@@ -25,7 +25,7 @@ a damaged log, cuts the log at the damage, and says what was lost.
 )";
 
 bool asks_for_check(const std::vector<std::string_view>& arguments) {
-  bool is_password = false;  // which may look like a flag
+  bool is_password = false;  // A password may look like a flag.
   for (const std::string_view argument : arguments) {
     if (!is_password && (argument == "--check" || argument == "--repair")) return true;
     is_password = argument.starts_with("--") && config::is_secret(argument.substr(2));
@@ -56,7 +56,8 @@ Status run(const std::vector<std::string_view>& arguments) {
 }  // namespace rankd
 
 int main(int argc, char** argv) {
-  std::signal(SIGXFSZ, SIG_IGN);  // a file at its size limit should fail the write, not end the program
+  // A file at its size limit should fail the write, not end the program.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     const rankd::Status status = rankd::run({argv + 1, argv + argc});
     if (status.ok()) return EXIT_SUCCESS;

@@ -12,7 +12,7 @@ struct InfoMetric {
   std::string_view section;
   std::string_view field;
   std::string_view help;
-  std::string_view true_word = {};  // if the field is a word: the one that counts as 1
+  std::string_view true_word = {};  // If the field holds a word, this is the one that counts as 1.
 };
 
 constexpr InfoMetric kInfoMetrics[] = {
@@ -70,7 +70,7 @@ double in_seconds(Nanos time) { return static_cast<double>(time) / kSecond; }
 void expose_info(Exposition& out, node::Info info) {
   for (const InfoMetric& metric : kInfoMetrics) {
     std::string_view value = info.section(metric.section).get(metric.field);
-    if (value.empty()) continue;  // as a primary has no link to a primary
+    if (value.empty()) continue;  // A primary, for example, has no master_link_status.
     if (!metric.true_word.empty()) value = value == metric.true_word ? "1" : "0";
     out.family(metric.name, metric.name.ends_with("_total") ? "counter" : "gauge", metric.help);
     out.sample({}, value);
@@ -93,7 +93,7 @@ void expose_latency(Exposition& out, const std::string& command, const engine::U
   uint64_t calls = 0;
   for (size_t bucket = 0; bucket + 1 < usage.histogram.size(); ++bucket) {
     calls += usage.histogram[bucket];
-    if (bucket % 2 != 0) continue;  // every bucket is a time series, and powers of four are enough
+    if (bucket % 2 != 0) continue;  // Each bucket costs a time series, and powers of four are enough.
     out.sample(command + "," + label("le", in_seconds(engine::kMicrosecond << bucket)), calls, "_bucket");
   }
   out.sample(command + "," + label("le", "+Inf"), usage.calls, "_bucket");

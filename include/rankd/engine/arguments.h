@@ -14,8 +14,8 @@ namespace rankd::engine {
 // A command as it arrived: its name, then its arguments.
 using Request = std::span<const std::string_view>;
 
-// Reads a command's arguments from left to right. It holds its first error and is done() from then
-// on, when every read gives an empty or zero value. So a handler reads straight down and checks once:
+// Reads a command's arguments from left to right. It holds its first error, after which it is done()
+// and every read gives an empty or zero value. So a handler reads straight down and checks once:
 //
 //   const auto key = args.key();
 //   const auto count = args.integer();
@@ -41,7 +41,7 @@ class Arguments {
   std::string_view key() { return limited(text(), max_key_bytes_, "key"); }
   std::string_view member() { return limited(text(), max_member_bytes_, "member"); }
 
-  // The next `count` arguments; none if there are fewer, or one is too long.
+  // These return the next `count` arguments, or none if there are fewer or one is too long.
   Request texts(size_t count);
   Request keys(size_t count) { return limited(texts(count), max_key_bytes_, "key"); }
   Request members(size_t count) { return limited(texts(count), max_member_bytes_, "member"); }
@@ -51,7 +51,7 @@ class Arguments {
     if (!value) fail_with(complaint);
     return value.value_or(0);
   }
-  // An integer of `least` or more; anything else gets the complaint.
+  // Reads an integer of `least` or more. Anything else fails with `complaint`.
   int64_t at_least(int64_t least, std::string_view complaint);
   double real(std::string_view complaint = "value is not a valid float");
   // A blocking command's timeout, given in seconds. 0 means none.
@@ -71,13 +71,13 @@ class Arguments {
     return taken;
   }
 
-  // Each of these keeps an earlier error.
+  // These record an error, unless there is one already.
   void fail(Error error);
   void fail_syntax() { fail_with("syntax error"); }
 
   bool ok() const { return status_.ok(); }
   Status status() const { return ok() ? Status() : Status(status_.error()); }
-  // As status(), but an argument that is left over is a syntax error.
+  // Returns the first error. An argument that is left over counts as a syntax error.
   Status finish() {
     if (!done()) fail_syntax();
     return status();

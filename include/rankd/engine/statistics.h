@@ -85,7 +85,7 @@ class SlowLog {
 // Forty random hexadecimal digits, which tell this run of the server from every other.
 std::string make_run_id();
 
-// What the engine knows of its own past.
+// All that the engine records about its own running, for INFO and SLOWLOG.
 struct Statistics {
   Counters counters;
   SlowLog slow_log;

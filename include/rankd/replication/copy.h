@@ -13,7 +13,7 @@ class OutgoingCopy {
  public:
   virtual ~OutgoingCopy() = default;
 
-  // Up to `most` bytes, good until the next call; none if none are ready. Never waits.
+  // Returns up to `most` bytes, which are valid until the next call. It never waits, so there may be none.
   virtual Result<std::string_view> read(size_t most) = 0;
   // Whether all of it has been read.
   virtual bool finished() const = 0;

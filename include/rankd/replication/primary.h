@@ -26,8 +26,8 @@ class Outlet {
 // A replica, as its primary sees it.
 struct Follower {
   enum class State : uint8_t {
-    kQueued,   // for a copy
-    kCopying,  // until it says that the copy is in force
+    kQueued,   // It waits for its turn to be sent a copy.
+    kCopying,  // It is being sent a copy, or has not yet said that it has loaded it.
     kOnline,
   };
 
@@ -36,17 +36,17 @@ struct Follower {
   uint16_t port = 0;
   State state = State::kQueued;
 
-  uint64_t offset = 0;   // in the backlog, of the next byte to send
-  uint64_t largest = 0;  // record since it was last sent everything
-  uint64_t acked = 0;
-  uint64_t asked = 0;
+  uint64_t offset = 0;   // Where the next byte to send lies in the backlog.
+  uint64_t largest = 0;  // The size of the largest record queued since this replica last caught up.
+  uint64_t acked = 0;    // The last record that it has said it holds.
+  uint64_t asked = 0;    // The last record that it has been asked to acknowledge without delay.
 
   std::unique_ptr<OutgoingCopy> copy;
-  uint64_t copy_sent = 0;
-  uint64_t copy_loaded = 0;
+  uint64_t copy_sent = 0;    // How many bytes of the copy it has been sent.
+  uint64_t copy_loaded = 0;  // How many of those it has said it has loaded.
 
-  Nanos heard = 0;
-  Nanos pinged = 0;
+  Nanos heard = 0;   // When it last spoke, on the monotonic clock.
+  Nanos pinged = 0;  // When it was last sent a ping.
 };
 
 // Sends a store's records to replicas, and first a snapshot to those that cannot resume. A replica
@@ -58,9 +58,9 @@ class Primary {
   static constexpr size_t kMaxCopies = 2;
 
   struct Limits {
-    uint64_t backlog_bytes = 0;  // kept for replicas that may come back
-    uint64_t lag_bytes = 0;      // kept for one that is connected, besides its largest record
-    Nanos timeout = 0;
+    uint64_t backlog_bytes = 0;  // How much is kept for replicas that may come back.
+    uint64_t lag_bytes = 0;      // How far a connected one may fall behind, besides its largest record.
+    Nanos timeout = 0;           // How long one may be silent.
   };
   // Starts a snapshot of the data as it is now.
   using StartCopy = std::function<Result<std::unique_ptr<OutgoingCopy>>()>;
@@ -71,7 +71,7 @@ class Primary {
 
   void set_limits(Limits limits) { limits_ = limits; }
 
-  // Answers a greeting, and says whether the replica resumes. `time` is the keyspace's.
+  // Answers a greeting, and says whether the replica resumes. `time` is the keyspace's present time.
   bool attach(int64_t id, const Greeting& greeting, Nanos time, std::unique_ptr<Outlet> outlet);
   void acknowledge(int64_t id, const Ack& ack);
   void detach(int64_t id) { followers_.erase(id); }
@@ -82,7 +82,7 @@ class Primary {
   bool pump();
   void tick(Nanos now);
 
-  // Has the replicas ack as soon as they hold this record.
+  // Has the replicas acknowledge as soon as they hold this record.
   void ask(uint64_t sequence) { asked_ = std::max(asked_, sequence); }
   size_t count_holding(uint64_t sequence) const;
   size_t count_heard_within(int64_t seconds) const;

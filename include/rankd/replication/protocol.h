@@ -31,24 +31,24 @@ inline constexpr Nanos kHeartbeat = 250 * kMillisecond;
 // much, so it never stops reading, and records never queue behind the snapshot.
 inline constexpr uint64_t kCopyWindow = uint64_t{8} << 20;
 
-// REPL.FOLLOW. Later versions may add arguments at the end, which this one ignores.
+// The arguments of REPL.FOLLOW. Later versions may add more at the end, which this one ignores.
 struct Greeting {
   int64_t protocol = kProtocolVersion;
-  int64_t format = storage::kFormatVersion;  // the highest that the replica reads
+  int64_t format = storage::kFormatVersion;  // The highest data format that the replica reads.
   storage::Position position;
-  Nanos time = 0;  // of the replica's keyspace
+  Nanos time = 0;  // The present time of the replica's keyspace.
   uint16_t port = 0;
-  std::string host;  // empty if it is where the connection comes from
+  std::string host;  // Where others reach the replica, or empty if that is where it connects from.
 
   std::string encode() const;
   // Refuses a replica that this release cannot serve.
   static Result<Greeting> decode(std::span<const std::string_view> arguments);
 };
 
-// REPL.ACK, which may grow in the same way.
+// The arguments of REPL.ACK, which may grow in the same way.
 struct Ack {
-  std::optional<uint64_t> sequence;  // applied and logged; nothing until a copy is in force
-  uint64_t loaded = 0;               // bytes of the snapshot
+  std::optional<uint64_t> sequence;  // The last record applied and logged, or nothing during a copy.
+  uint64_t loaded = 0;               // How many bytes of the snapshot have been loaded.
 
   std::string encode() const;
   static Result<Ack> decode(std::span<const std::string_view> arguments);
@@ -56,11 +56,13 @@ struct Ack {
 
 std::string encode_command(std::initializer_list<std::string_view> words);
 
+// A frame is laid out like this, with sizes in bytes:
+//
 //   | kind 1 | number 8, little-endian | that many bytes, unless it is a ping
 enum class FrameKind : char {
   kLog = 'L',
   kSnapshot = 'S',
-  kPing = 'P',  // its number is a record that someone waits for, so the replica acks without delay
+  kPing = 'P',  // Its number is a record that someone waits for, so the replica acknowledges it at once.
 };
 
 std::string frame_header(FrameKind kind, uint64_t number);
@@ -68,7 +70,7 @@ std::string frame_header(FrameKind kind, uint64_t number);
 // Takes frames apart, however their bytes arrive. It holds nothing but a header.
 class FrameReader {
  public:
-  // Is given a frame's bytes in one or more parts; for a ping, none.
+  // It is given a frame's bytes in one or more parts. For a ping, it is called once with no bytes.
   using Visitor = std::function<Status(FrameKind kind, uint64_t number, std::string_view part)>;
 
   Status feed(std::string_view bytes, const Visitor& visit);
@@ -80,7 +82,7 @@ class FrameReader {
   uint64_t missing_ = 0;
 };
 
-// Told of what an operator should know.
+// Where to send what an operator should know.
 struct Reporter {
   std::function<void(std::string_view)> note = [](std::string_view) {};
   std::function<void(std::string_view)> warn = [](std::string_view) {};

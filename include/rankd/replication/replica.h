@@ -36,8 +36,8 @@ class Replica {
  public:
   enum class State : uint8_t { kDown, kConnecting, kGreeting, kCopying, kFollowing };
 
-  // Records that have arrived may wait in this much memory, and after a copy has begun, in
-  // kHeldPerCopied more for each of its bytes, until they have been caught up with.
+  // Records that have arrived may take this much memory while they wait to be applied. They pile up during
+  // a copy, so each byte of the copy allows kHeldPerCopied more, until the replica has caught up.
   static constexpr uint64_t kHeldBytes = uint64_t{256} << 20;
   static constexpr uint64_t kHeldPerCopied = 8;
 
@@ -73,9 +73,9 @@ class Replica {
   uint64_t held_bytes() const { return records_.size() + snapshot_.size(); }
   uint64_t copied_bytes() const { return snapshot_.begin(); }
   int64_t silent_seconds() const { return (now_ - heard_) / kSecond; }
-  // Since it last followed; -1 if it never has.
+  // How long ago the replica last followed its primary, or -1 if it never has.
   int64_t down_seconds() const { return lost_at_ ? (now_ - *lost_at_) / kSecond : -1; }
-  // Why the link last failed. Empty once it follows again.
+  // Why the link last failed. It is empty once it follows again.
   const std::string& failure() const { return failure_; }
 
  private:
@@ -96,10 +96,10 @@ class Replica {
   Dataset& data_;
   Reporter reporter_;
   State state_ = State::kDown;
-  bool foreign_;
+  bool foreign_;  // The data is not known to be of the primary's history.
 
   std::string output_;
-  std::string line_;  // of an answer, so far
+  std::string line_;  // The part of an answer to the greeting that has arrived so far.
   bool awaits_auth_ = false;
   std::string auth_refusal_;
 
@@ -109,8 +109,8 @@ class Replica {
   storage::RecordReader reader_;
   std::unique_ptr<storage::IncomingSnapshot> incoming_;
 
-  Ack acked_;
-  uint64_t asked_ = 0;
+  Ack acked_;           // What the primary was last told.
+  uint64_t asked_ = 0;  // The last record that the primary wants acknowledged without delay.
 
   Nanos now_;
   Nanos heard_ = 0;

@@ -11,13 +11,13 @@ struct Parameter {
 
   Kind kind = Kind::kValue;
   std::string name;
-  std::string token;  // the literal word that it is, or that comes before it
+  std::string token;  // The literal word that this parameter is, or that comes before it.
   bool optional = false;
   bool multiple = false;
   std::vector<Parameter> parts;
 };
 
-// Reads Command::syntax.
+// Parses the text in Command::syntax.
 std::vector<Parameter> parse_syntax(std::string_view syntax);
 
 }  // namespace rankd::commands

@@ -101,7 +101,7 @@ Status client_kill(Call& call) {
     session == &call.session ? call.engine.sessions().close_after_reply(*session)
                              : call.engine.sessions().drop(*session);
   }
-  // The link to a primary is no session, so only its type can name it.
+  // A replica's link to its primary is not a session, so only TYPE master can choose it.
   const bool names_link = filter.type == "master" && call.args.all().size() == 4;
   auto* const replication = names_link ? call.engine.node().replication() : nullptr;
   const size_t killed = chosen.size() + (replication != nullptr && replication->break_link() ? 1 : 0);
@@ -172,7 +172,7 @@ Status client_reply(Call& call) {
   } else if (call.args.take("OFF")) {
     muted = std::numeric_limits<uint64_t>::max();
   } else if (call.args.take("SKIP")) {
-    // If this command is muted itself, it is about to use up one of the count.
+    // If the reply to this very command is off, the dispatcher is about to count it as one of those skipped.
     muted = std::max<uint64_t>(muted, muted > 0 ? 2 : 1);
   }
   return call.args.finish();
