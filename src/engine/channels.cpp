@@ -13,7 +13,7 @@ void confirm(Session& session, std::string_view what, std::string_view name) {
   session.reply.integer(static_cast<int64_t>(session.channels.size() + session.patterns.size()));
 }
 
-// Takes the session out of one audience, and says whether it was the last there. `own` is the session's
+// Takes the session out of one audience, and says whether it was there. `own` is the session's
 // set of such names, into which `name` must not point.
 bool leave(Channels::Audiences& audiences, Session::Names& own, Session& session, std::string_view name) {
   const auto mine = own.find(name);
@@ -21,8 +21,7 @@ bool leave(Channels::Audiences& audiences, Session::Names& own, Session& session
   own.erase(mine);
   const auto audience = audiences.find(name);
   audience->second.erase(&session);
-  if (!audience->second.empty()) return false;
-  audiences.erase(audience);
+  if (audience->second.empty()) audiences.erase(audience);
   return true;
 }
 
@@ -34,15 +33,14 @@ Status Channels::admit(const Session& session, std::string_view channel) const {
 
 void Channels::subscribe(Session& session, std::string_view channel) {
   const bool added = session.channels.emplace(channel).second;
-  Audience& audience = by_channel_[std::string(channel)];
-  audience.insert(&session);
+  by_channel_[std::string(channel)].insert(&session);
   confirm(session, "subscribe", channel);
-  if (added && is_reserved(channel)) publisher_->subscribed(session, channel, audience.size() == 1);
+  if (added && is_reserved(channel)) publisher_->subscribed(session, channel);
 }
 
 void Channels::leave_channel(Session& session, std::string_view channel) {
   if (leave(by_channel_, session.channels, session, channel) && is_reserved(channel)) {
-    publisher_->abandoned(channel);
+    publisher_->unsubscribed(session, channel);
   }
 }
 
@@ -76,11 +74,13 @@ const Channels::Audience& Channels::subscribers(std::string_view channel) const 
 }
 
 size_t Channels::send(std::string_view channel, std::string_view message, bool shows_data) {
+  const Audience& audience = subscribers(channel);
+  for (Session* const session : audience) write(*session, {"message", channel, message}, shows_data);
+  return audience.size() + send_to_patterns(channel, message, shows_data);
+}
+
+size_t Channels::send_to_patterns(std::string_view channel, std::string_view message, bool shows_data) {
   size_t matches = 0;
-  for (Session* const session : subscribers(channel)) {
-    write(*session, {"message", channel, message}, shows_data);
-    ++matches;
-  }
   for (const auto& [pattern, audience] : by_pattern_) {
     if (!glob_match(pattern, channel)) continue;
     for (Session* const session : audience) {

@@ -20,10 +20,10 @@ class Publisher {
   virtual bool owns(std::string_view channel) const = 0;
   // Whether the session may listen. It is asked at SUBSCRIBE, and at each message that matches a pattern.
   virtual Status admit(const Session& session, std::string_view channel) = 0;
-  // The session has subscribed and been told so. `first` says that it is the only subscriber.
-  virtual void subscribed(Session& session, std::string_view channel, bool first) = 0;
-  // The last subscriber has left.
-  virtual void abandoned(std::string_view channel) = 0;
+  // The session has subscribed and been told so.
+  virtual void subscribed(Session& session, std::string_view channel) = 0;
+  // The session has left the channel, perhaps because it is about to be destroyed.
+  virtual void unsubscribed(Session& session, std::string_view channel) = 0;
 };
 
 // Who is subscribed to which channels and patterns. It keeps each session's own sets of them in step.
@@ -55,6 +55,9 @@ class Channels {
   // These send a message that shows data, which is held back like a reply until that data is committed.
   size_t announce(std::string_view channel, std::string_view message) { return send(channel, message, true); }
   void announce_to(Session& session, std::string_view channel, std::string_view message);
+  void announce_to_patterns(std::string_view channel, std::string_view message) {
+    send_to_patterns(channel, message, true);
+  }
 
   // The sessions that name the channel itself, and not a pattern.
   const Audience& subscribers(std::string_view channel) const;
@@ -65,6 +68,7 @@ class Channels {
  private:
   void leave_channel(Session& session, std::string_view channel);
   size_t send(std::string_view channel, std::string_view message, bool shows_data);
+  size_t send_to_patterns(std::string_view channel, std::string_view message, bool shows_data);
   void write(Session& session, std::initializer_list<std::string_view> parts, bool shows_data);
 
   Engine& engine_;

@@ -88,6 +88,8 @@ class Protocol {
   virtual void refuse(resp::Writer& reply, const Error& error) = 0;
   // Whether the client now only listens, like a subscriber.
   virtual bool streaming() const { return false; }
+  // Called about once a second while the session is open, with the monotonic time.
+  virtual void sweep(Session&, Nanos /*now*/) {}
 };
 
 // The other end of a connection.
