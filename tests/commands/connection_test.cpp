@@ -96,6 +96,38 @@ TEST_F(Commands, PublishesToSubscribers) {
   EXPECT_EQ(run("PUBLISH a hi"), "0");
 }
 
+TEST_F(Commands, PublishesOnceForEachSubscriptionThatMatches) {
+  Client listener = connect();
+  EXPECT_EQ(listener.run("PSUBSCRIBE n* *s n*"), "[psubscribe n* 1] [psubscribe *s 2] [psubscribe n* 2]");
+  EXPECT_EQ(listener.run("SUBSCRIBE news"), "[subscribe news 3]");
+  EXPECT_EQ(run("PUBLISH news hi"), "3");
+  EXPECT_EQ(run("PUBLISH other hi"), "0");
+  EXPECT_EQ(listener.read(), "[message news hi] [pmessage *s news hi] [pmessage n* news hi]");
+
+  EXPECT_EQ(listener.run("UNSUBSCRIBE"), "[unsubscribe news 2]");
+  EXPECT_TRUE(listener.run("ZCARD k").starts_with("ERR Can't execute 'zcard'"));
+  EXPECT_EQ(listener.run("PUNSUBSCRIBE unknown n*"), "[punsubscribe unknown 2] [punsubscribe n* 1]");
+  EXPECT_EQ(listener.run("PUNSUBSCRIBE"), "[punsubscribe *s 0]");
+  EXPECT_EQ(listener.run("PUNSUBSCRIBE"), "[punsubscribe nil 0]");
+  EXPECT_EQ(listener.run("ZCARD k"), "0");
+}
+
+TEST_F(Commands, CountsSubscriptionsUntilTheirClientsLeave) {
+  Client first = connect();
+  first.send("SUBSCRIBE news sport\nPSUBSCRIBE n*\n");
+  {
+    Client second = connect();
+    second.send("SUBSCRIBE news\nPSUBSCRIBE n* s*\n");
+    EXPECT_EQ(run("PUBSUB CHANNELS"), "[news sport]");
+    EXPECT_EQ(run("PUBSUB CHANNELS s*"), "[sport]");
+    EXPECT_EQ(run("PUBSUB NUMSUB news none sport"), "[news 2 none 0 sport 1]");
+    EXPECT_EQ(run("PUBSUB NUMPAT"), "2");
+  }
+  EXPECT_EQ(reply_text(client().send("PUBSUB NUMSUB news\nPUBSUB NUMPAT\n")), "[news 1] 1");
+  first.run("RESET");
+  EXPECT_EQ(reply_text(client().send("PUBSUB CHANNELS\nPUBSUB NUMPAT\nPUBSUB NUMSUB\n")), "[] 0 []");
+}
+
 TEST_F(Commands, KeepsItsOwnMessagesOutOfATransactionsReply) {
   client().send("HELLO 3\nSUBSCRIBE a\nMULTI\nPUBLISH a hi\n");
   EXPECT_EQ(client().send("EXEC\n"), "*1\r\n:1\r\n>3\r\n$7\r\nmessage\r\n$1\r\na\r\n$2\r\nhi\r\n");

@@ -1,3 +1,5 @@
+#include <fstream>
+
 #include "support/harness.h"
 
 namespace rankd::test {
@@ -24,6 +26,22 @@ TEST_F(Commands, InfoHasWhatClientsRead) {
   EXPECT_EQ(run("INFO cluster nothing"), "# Cluster\r\ncluster_enabled:0\r\n");
   run("CONFIG RESETSTAT");
   EXPECT_FALSE(has_line(run("INFO commandstats"), "cmdstat_select"));
+}
+
+TEST_F(Commands, InfoCountsTheHitsAndMissesOfReads) {
+  client().send("ZADD k 1 a\nZSCORE k a\nZSCORE k nobody\nZCARD k\nZSCORE missing a\nSELECT 1\nZCARD k\n");
+  EXPECT_TRUE(has_line(run("INFO stats"), "keyspace_hits:3\r"));
+  EXPECT_TRUE(has_line(run("INFO stats"), "keyspace_misses:2\r"));
+  client().send("CONFIG RESETSTAT\nZCARD k\n");
+  EXPECT_TRUE(has_line(run("INFO stats"), "keyspace_hits:0\r"));
+  EXPECT_TRUE(has_line(run("INFO stats"), "keyspace_misses:1\r"));
+}
+
+TEST_F(Commands, InfoGivesTheMachinesMemory) {
+  std::string label;
+  size_t kibibytes = 0;
+  std::ifstream("/proc/meminfo") >> label >> kibibytes;
+  EXPECT_TRUE(has_line(run("INFO memory"), fmt::format("total_system_memory:{}\r", kibibytes * 1024)));
 }
 
 TEST_F(Commands, ConfigSetTakesEffectAtOnceOrNotAtAll) {

@@ -95,6 +95,14 @@ TEST_F(Commands, EndsABlockedPopAtItsTimeoutOrOnRequest) {
   EXPECT_EQ(blocked.read(), "nil UNBLOCKED client unblocked via CLIENT UNBLOCK");
 }
 
+TEST_F(Commands, UnblocksAClientWithoutRunningItInsideTheTransaction) {
+  Client blocked = connect();
+  blocked.send("BZPOPMAX q 0\nZCARD q\n");
+  client().send("MULTI\nZADD q 1 a\nCLIENT UNBLOCK 2\nZREM q a\n");
+  EXPECT_EQ(run("EXEC"), "[1 1 1]");
+  EXPECT_EQ(blocked.read(), "nil 0");
+}
+
 TEST_F(Commands, PopsNothingForAClientThatHasGone) {
   Client killed = connect();
   Client hung_up = connect();

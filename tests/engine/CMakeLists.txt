@@ -1,0 +1,1 @@
+rankd_test(engine rankd_harness)

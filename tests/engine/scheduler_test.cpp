@@ -1,0 +1,47 @@
+#include "rankd/engine/scheduler.h"
+
+#include <gtest/gtest.h>
+
+#include <utility>
+#include <vector>
+
+namespace rankd::engine {
+namespace {
+
+TEST(Scheduler, RunsOnlyWhenWokenAndUntilAllJobsAreDone) {
+  Scheduler scheduler;
+  int steps_left = 10;
+  scheduler.add([&](Budget&) { return steps_left > 0 && --steps_left > 0; });
+  scheduler.run();
+  EXPECT_EQ(steps_left, 10);
+  scheduler.wake();
+  for (int round = 0; round < 10; ++round) scheduler.run();
+  EXPECT_EQ(steps_left, 0);
+  EXPECT_FALSE(scheduler.awake());
+}
+
+TEST(Scheduler, GivesEveryJobAStepInEachRoundHoweverGreedyTheOthersAre) {
+  Scheduler scheduler;
+  std::vector<int> steps(50);
+  for (int& taken : steps) {
+    scheduler.add([&taken](Budget& budget) {
+      for (; !budget.spent(); budget.spend()) ++taken;
+      return true;
+    });
+  }
+  scheduler.wake();
+  for (int round = 0; round < 3; ++round) {
+    scheduler.run();
+    for (int& taken : steps) EXPECT_GT(std::exchange(taken, 0), 0);
+  }
+}
+
+TEST(Scheduler, HasAllCommandsOfARoundShareOneBudget) {
+  Scheduler scheduler;
+  while (!scheduler.command_budget().spent()) scheduler.command_budget().spend();
+  scheduler.run();
+  EXPECT_FALSE(scheduler.command_budget().spent());
+}
+
+}  // namespace
+}  // namespace rankd::engine
