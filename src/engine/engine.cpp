@@ -25,9 +25,11 @@ Engine::Engine(config::Settings& settings, Clock& clock, keyspace::Keyspace& key
   scheduler_.add([this](Budget& budget) { return dispatcher_.serve_waiting(budget); });
 }
 
-Status Engine::configure(const config::Settings& next) {
+Status Engine::configure(const config::Settings& next, const std::vector<std::string>& named) {
   std::vector<std::function<void()>> steps;
-  for (const Reconfigure& reconfigure : reconfigurers_) {
+  for (const auto& [prefix, reconfigure] : reconfigurers_) {
+    const auto concerns = [&start = prefix](const std::string& name) { return name.starts_with(start); };
+    if (!named.empty() && std::none_of(named.begin(), named.end(), concerns)) continue;
     auto step = reconfigure(next);
     RANKD_TRY(step);
     steps.push_back(std::move(*step));

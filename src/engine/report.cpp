@@ -43,7 +43,7 @@ void describe_server(Info::Section& section, Engine& engine) {
   section.set("multiplexing_api", "epoll");
   section.set("process_id", getpid());
   section.set("run_id", engine.statistics().run_id);
-  section.set("tcp_port", engine.settings().port);
+  section.set("tcp_port", engine.settings().port != 0 ? engine.settings().port : engine.settings().tls_port);
   section.set("server_time_usec", engine.clock().now() / kMicrosecond);
   section.set("uptime_in_seconds", uptime / kSecond);
   section.set("uptime_in_days", uptime / kDay);

@@ -48,7 +48,10 @@ HttpResponse answer(const HttpServer::Pages& pages, const HttpRequest& request) 
   if (request.method() != http::verb::get && request.method() != http::verb::head) {
     return refuse(http::status::method_not_allowed);
   }
-  return respond(http::status::ok, page->second.content_type, page->second.render());
+  Result<std::string> body = page->second.render();
+  if (!body.ok())
+    return respond(http::status::service_unavailable, "text/plain", body.error().message + "\n");
+  return respond(http::status::ok, page->second.content_type, std::move(*body));
 }
 
 // One request and its response. It lives for as long as a read or write holds it.
@@ -140,7 +143,7 @@ class HttpServer::Site {
   asio::io_context& io_;
   Pages pages_;
   std::list<Door> doors_;
-  std::list<std::weak_ptr<Exchange>> exchanges_;  // oldest first
+  std::list<std::weak_ptr<Exchange>> exchanges_;  // The oldest comes first.
 };
 
 HttpServer::HttpServer(asio::io_context& io, Pages pages)

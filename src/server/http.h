@@ -21,9 +21,9 @@ class HttpServer {
  public:
   struct Page {
     std::string content_type;
-    std::function<std::string()> render;
+    std::function<Result<std::string>()> render;  // An error is answered with 503.
   };
-  using Pages = std::map<std::string, Page, std::less<>>;  // by path
+  using Pages = std::map<std::string, Page, std::less<>>;  // The key is the path.
 
   HttpServer(boost::asio::io_context& io, Pages pages);
   ~HttpServer();
@@ -31,7 +31,7 @@ class HttpServer {
   Status listen(const config::BindAddress& address, uint16_t port);
 
  private:
-  class Site;  // keeps Beast, which is slow to compile, in one file
+  class Site;  // It keeps Beast, which is slow to compile, in one file.
   std::unique_ptr<Site> site_;
 };
 

@@ -27,7 +27,7 @@ std::string endpoint_text(const tcp::endpoint& endpoint) {
 
 // Probes after `seconds` of silence, and gives up after as long again.
 void keep_alive(int descriptor, int64_t seconds) {
-  constexpr int64_t kMostSeconds = 32767;  // that Linux takes
+  constexpr int64_t kMostSeconds = 32767;  // Linux takes no more.
   const auto set = [&](int level, int name, int value) {
     setsockopt(descriptor, level, name, &value, sizeof value);
   };
@@ -40,19 +40,21 @@ void keep_alive(int descriptor, int64_t seconds) {
 
 }  // namespace
 
-Listeners::Listeners(asio::io_context& io, Loop& loop, const config::Settings& settings)
-    : io_(io), loop_(loop), settings_(settings), spare_(io) {}
+Listeners::Listeners(asio::io_context& io, Loop& loop, const Tls& tls, const config::Settings& settings)
+    : io_(io), loop_(loop), tls_(tls), settings_(settings), spare_(io) {}
 
 Listeners::~Listeners() {
   if (made_socket_file_) unlink(settings_.unixsocket.c_str());
 }
 
-Status Listeners::open() {
-  if (settings_.port != 0) {
-    for (const config::BindAddress& address : settings_.bind) RANKD_TRY(open_tcp(address));
+Status Listeners::open(const std::vector<Port>& ports) {
+  for (const Port& port : ports) {
+    if (port.number == 0) continue;
+    for (const config::BindAddress& address : settings_.bind) RANKD_TRY(open_tcp(address, port));
   }
   if (!settings_.unixsocket.empty()) RANKD_TRY(open_unix());
-  if (listeners_.empty()) return fail("there is nowhere to listen: set port and bind, or unixsocket");
+  if (listeners_.empty())
+    return fail("there is nowhere to listen: set port or tls-port, and bind, or unixsocket");
   hold_spare();
   for (Listener& listener : listeners_) {
     loop_.attend(listener.acceptor.native_handle());
@@ -61,16 +63,16 @@ Status Listeners::open() {
   return {};
 }
 
-Status Listeners::open_tcp(const config::BindAddress& address) {
+Status Listeners::open_tcp(const config::BindAddress& address, const Port& port) {
   ErrorCode error;
-  const tcp::endpoint endpoint(asio::ip::make_address(address.ip, error), settings_.port);
-  if (!error) error = listen(endpoint);
+  const tcp::endpoint endpoint(asio::ip::make_address(address.ip, error), port.number);
+  if (!error) error = listen(endpoint, port);
   if (!error) {
-    spdlog::info("Listening on {}", endpoint_text(endpoint));
+    spdlog::info("Listening on {}{}", endpoint_text(endpoint), port.tls ? " with TLS" : "");
     return {};
   }
   if (may_go_without(address, error)) return {};
-  return fail("cannot listen on port {} of {}: {}", settings_.port, address.ip, error.message());
+  return fail("cannot listen on port {} of {}: {}", port.number, address.ip, error.message());
 }
 
 Status Listeners::open_unix() {
@@ -79,15 +81,15 @@ Status Listeners::open_unix() {
     return fail("cannot listen on unixsocket {}: {}", quote(path), why);
   };
   if (path.size() >= sizeof(sockaddr_un::sun_path)) return refusal("the path is too long");
-  const Protocol::endpoint endpoint = asio::local::stream_protocol::endpoint(path);
+  const Stream::endpoint endpoint = asio::local::stream_protocol::endpoint(path);
 
   // A socket that nobody answers is left over from a crash. Any other file is not ours to remove.
   ErrorCode error;
   if (struct stat file{}; lstat(path.c_str(), &file) == 0 && S_ISSOCK(file.st_mode)) {
-    Protocol::socket(io_).connect(endpoint, error);
+    Stream::socket(io_).connect(endpoint, error);
     if (error == asio::error::connection_refused) unlink(path.c_str());
   }
-  error = listen(endpoint);
+  error = listen(endpoint, {});
   if (error) return refusal(error.message());
   made_socket_file_ = true;
   if (settings_.unixsocketperm != 0 && chmod(path.c_str(), settings_.unixsocketperm) != 0) {
@@ -97,18 +99,18 @@ Status Listeners::open_unix() {
   return {};
 }
 
-Listeners::ErrorCode Listeners::listen(const Protocol::endpoint& endpoint) {
-  asio::basic_socket_acceptor<Protocol> acceptor(io_);
+Listeners::ErrorCode Listeners::listen(const Stream::endpoint& endpoint, const Port& port) {
+  asio::basic_socket_acceptor<Stream> acceptor(io_);
   ErrorCode error = start_listening(acceptor, endpoint);
   if (!error) acceptor.non_blocking(true, error);
-  if (!error) listeners_.push_back({std::move(acceptor), asio::steady_timer(io_)});
+  if (!error) listeners_.push_back({std::move(acceptor), asio::steady_timer(io_), port});
   return error;
 }
 
 void Listeners::accept(Listener& listener) {
-  listener.acceptor.async_accept([this, &listener](const ErrorCode& error, Protocol::socket socket) {
+  listener.acceptor.async_accept([this, &listener](const ErrorCode& error, Stream::socket socket) {
     if (error) return recover(listener, error);
-    welcome(socket);
+    welcome(socket, listener.port);
     accept(listener);
   });
 }
@@ -116,27 +118,34 @@ void Listeners::accept(Listener& listener) {
 void Listeners::accept_waiting() {
   for (Listener& listener : listeners_) {
     ErrorCode error;
-    Protocol::socket socket(io_);
+    Stream::socket socket(io_);
     listener.acceptor.accept(socket, error);
-    if (!error) welcome(socket);
+    if (!error) welcome(socket, listener.port);
   }
 }
 
-void Listeners::welcome(Protocol::socket& socket) {
+void Listeners::welcome(Stream::socket& socket, const Port& port) {
   ErrorCode error;
-  const Protocol::endpoint local = socket.local_endpoint(error);
+  const Stream::endpoint local = socket.local_endpoint(error);
   engine::Peer peer;
   if (local.protocol().family() == AF_UNIX) {
     peer.address = peer.local_address = settings_.unixsocket + ":0";
   } else {
     const tcp::endpoint remote = as_tcp(socket.remote_endpoint(error));
-    if (error) return;  // it has gone already
+    if (error) return;  // It has gone already.
     peer = {endpoint_text(remote), endpoint_text(as_tcp(local)), remote.address().is_loopback()};
     socket.set_option(tcp::no_delay(true), error);
     if (settings_.tcp_keepalive > 0) keep_alive(socket.native_handle(), settings_.tcp_keepalive);
   }
+  std::unique_ptr<TlsStream> stream;
+  if (port.tls) {
+    auto opened = tls_.open(*port.tls);
+    if (!opened.ok()) return spdlog::warn("Turned away {}: {}", peer.address, opened.error().message);
+    stream = std::move(*opened);
+  }
   peer.descriptor = socket.release();
-  loop_.adopt(peer);
+  loop_.adopt({std::make_unique<Socket>(peer.descriptor, std::move(stream)), peer,
+               port.protocol ? port.protocol() : nullptr});
 }
 
 // Accepting fails for want of descriptors or memory, and would fail again at once.
@@ -148,7 +157,11 @@ void Listeners::recover(Listener& listener, const ErrorCode& error) {
   for (int count = 0; count < kMostTurnedAway && error == asio::error::no_descriptors; ++count) {
     const int descriptor = ::accept(listener.acceptor.native_handle(), nullptr, nullptr);
     if (descriptor < 0) break;
-    turn_away(descriptor, fail("max number of clients reached: the server has no more file descriptors"));
+    Newcomer newcomer{std::make_unique<Socket>(descriptor, nullptr)};
+    if (listener.port.tls) continue;  // It could be told only after a handshake.
+    if (listener.port.protocol) newcomer.protocol = listener.port.protocol();
+    turn_away(std::move(newcomer),
+              fail("max number of clients reached: the server has no more file descriptors"));
   }
   hold_spare();
   listener.pause.expires_after(std::chrono::milliseconds(50));

@@ -1,8 +1,8 @@
 #include "loop.h"
 
 #include <spdlog/spdlog.h>
-#include <sys/socket.h>
-#include <unistd.h>
+
+#include <cstring>
 
 namespace rankd::server {
 namespace {
@@ -13,26 +13,25 @@ constexpr size_t kKeptReplyBytes = config::kMiB;
 constexpr int kClientsTurnMs = 10;
 constexpr int kAsioHandlersPerTurn = 64;
 
-ssize_t send_now(int descriptor, std::string_view bytes) {
-  return send(descriptor, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-}
-
-bool would_block() { return errno == EAGAIN || errno == EINTR; }
+// A step of a handshake can take a millisecond. Those beyond this many wait for the next round.
+constexpr int kHandshakeStepsPerRound = 2;
+// This many may be under way beyond maxclients, so that newcomers can be told that the server is full.
+constexpr size_t kSpareHandshakes = 8;
 
 }  // namespace
 
-void turn_away(int descriptor, const Error& error) {
+void turn_away(Newcomer newcomer, const Error& error) {
+  spdlog::debug("Turned away {}: {}", newcomer.peer.address, error.message);
+  if (!newcomer.socket->established()) return;
   resp::Writer writer;
-  writer.error(error);
-  send_now(descriptor, writer.buffer().bytes());
-  close(descriptor);
+  newcomer.protocol ? newcomer.protocol->refuse(writer, error) : writer.error(error);
+  (void)newcomer.socket->send(writer.buffer().bytes());
 }
 
-Loop::Loop(asio::io_context& io, engine::Engine& engine) : io_(io), engine_(engine), poller_(io) {}
-
+// A session may refer to parts of the server that do not last as long as the engine.
 Loop::~Loop() {
-  for (size_t descriptor = 0; descriptor < connections_.size(); ++descriptor) {
-    if (connections_[descriptor].session != nullptr) close(static_cast<int>(descriptor));
+  for (const Connection& connection : connections_) {
+    if (connection.session != nullptr) engine_.close(*connection.session);
   }
 }
 
@@ -52,7 +51,7 @@ void Loop::serve_clients() {
   const Nanos turn_end = monotonic_now() + kClientsTurnMs * kMillisecond;
   for (int timeout_ms = 0;; timeout_ms = engine_.busy() ? 0 : kClientsTurnMs) {
     const auto events = poller_.wait(timeout_ms, scratch_.events);
-    const bool asio_has_news = handle(events, scratch_, nullptr);
+    const bool asio_has_news = handle(events, scratch_.inbox, nullptr);
     engine_.finish_round();
     if (asio_has_news || engine_.stopping() || (events.empty() && !engine_.busy())) return;
     if (monotonic_now() >= turn_end) return;
@@ -60,64 +59,66 @@ void Loop::serve_clients() {
 }
 
 void Loop::receive_from_others(const Session& running) {
-  handle(poller_.wait(0, scratch_during_script_.events), scratch_during_script_, &running);
+  handle(poller_.wait(0, scratch_during_script_.events), scratch_during_script_.inbox, &running);
 }
 
 // Says whether any of the events was for Asio.
-bool Loop::handle(std::span<const epoll_event> events, Scratch& scratch, const Session* running) {
+bool Loop::handle(std::span<const epoll_event> events, Socket::Inbox& inbox, const Session* running) {
   bool for_asio = false;
+  int handshake_steps = 0;
   for (const epoll_event& event : events) {
-    const auto descriptor = static_cast<size_t>(event.data.fd);
-    Session* const session = descriptor < connections_.size() ? connections_[descriptor].session : nullptr;
-    if (session == nullptr) {
+    const int descriptor = event.data.fd;
+    Session* const session =
+        static_cast<size_t>(descriptor) < connections_.size() ? connections_[descriptor].session : nullptr;
+    if (session != nullptr) {
+      // During a script, a BUSY error would corrupt the stream that a replica is reading.
+      if (running == nullptr || (session != running && !session->replica))
+        serve(*session, event.events, inbox);
+    } else if (!handshakes_.has(descriptor)) {
       for_asio = true;
-      continue;
-    }
-    // A BUSY error would corrupt the stream that a replica is reading.
-    if (running != nullptr && (session == running || session->replica)) continue;
-    if ((event.events & EPOLLOUT) != 0) {
-      watch(*session, false);
-      engine_.sessions().notice(*session);
-    }
-    const bool broken = (event.events & (EPOLLERR | EPOLLHUP)) != 0;
-    if (broken && session->input_ended) {
-      engine_.sessions().drop(*session);
-    } else if ((broken || (event.events & EPOLLIN) != 0) && !session->runnable) {
-      read_from(*session, scratch);
+    } else if (++handshake_steps <= kHandshakeStepsPerRound) {
+      auto finished = handshakes_.advance(descriptor, inbox);
+      Session* const opened = finished ? open_session(std::move(finished->newcomer)) : nullptr;
+      if (opened != nullptr) pass_on(*opened, finished->first);
     }
   }
   return for_asio;
 }
 
-void Loop::read_from(Session& session, Scratch& scratch) {
-  const int descriptor = session.peer.descriptor;
-  const ssize_t count = recv(descriptor, scratch.bytes.data(), scratch.bytes.size(), MSG_DONTWAIT);
-  if (count > 0) {
-    engine_.receive(session, {scratch.bytes.data(), static_cast<size_t>(count)});
-  } else if (count == 0) {
-    engine_.end_input(session);
-    watch(session, (connections_[descriptor].events & EPOLLOUT) != 0);
-  } else if (!would_block()) {
-    engine_.sessions().drop(session);
+void Loop::serve(Session& session, uint32_t events, Socket::Inbox& inbox) {
+  if ((events & EPOLLOUT) != 0) {
+    watch(session, false);
+    engine_.sessions().notice(session);
   }
+  const bool broken = (events & (EPOLLERR | EPOLLHUP)) != 0;
+  if (broken && session.input_ended) return engine_.sessions().drop(session);
+  if ((!broken && (events & EPOLLIN) == 0) || session.runnable) return;
+  const auto received = connections_[session.peer.descriptor].socket->receive(inbox);
+  received.ok() ? pass_on(session, *received) : engine_.sessions().drop(session);
+}
+
+void Loop::pass_on(Session& session, const Socket::Received& received) {
+  // This is called even with no bytes, so that the round ends with a deliver() for what TLS has to send.
+  engine_.receive(session, received.bytes);
+  if (!received.ended) return;
+  engine_.end_input(session);
+  watch(session, (connections_[session.peer.descriptor].events & EPOLLOUT) != 0);
 }
 
 void Loop::deliver(Session& session) {
   if (session.state == Session::State::kDropped) return disconnect(session);
-  const int descriptor = session.peer.descriptor;
-  if ((connections_[descriptor].events & EPOLLOUT) != 0) return;
+  const Connection& connection = connections_[session.peer.descriptor];
+  if ((connection.events & EPOLLOUT) != 0) return;
 
   resp::Buffer& output = session.reply.buffer();
-  if (!output.empty()) {
-    const ssize_t count = send_now(descriptor, output.bytes());
-    if (count < 0 && !would_block()) return disconnect(session);
-    if (count > 0) {
-      output.consume(count);
-      engine_.statistics().counters.output_bytes += count;
-      session.last_active = engine_.now();
-    }
+  const Result<size_t> sent = connection.socket->send(output.bytes());
+  if (!sent.ok()) return disconnect(session);
+  if (*sent > 0) {
+    output.consume(*sent);
+    engine_.statistics().counters.output_bytes += *sent;
+    session.last_active = engine_.now();
   }
-  if (!output.empty()) return watch(session, true);
+  if (!output.empty() || connection.socket->has_unsent()) return watch(session, true);
   if (session.state == Session::State::kClosing) return disconnect(session);
   output.shrink(kKeptReplyBytes);
 }
@@ -129,20 +130,35 @@ void Loop::watch(const Session& session, bool for_writing) {
   poller_.change(session.peer.descriptor, events);
 }
 
-void Loop::adopt(const engine::Peer& peer) {
-  const int descriptor = peer.descriptor;
-  const auto session = engine_.open(peer, *this);
-  if (!session.ok()) {
-    spdlog::debug("Turned away {}: {}", peer.address, session.error().message);
-    return turn_away(descriptor, session.error());
+void Loop::adopt(Newcomer newcomer) {
+  if (newcomer.socket->established()) {
+    open_session(std::move(newcomer));
+  } else if (engine_.sessions().all().size() + handshakes_.size() <
+             engine_.settings().maxclients + kSpareHandshakes) {
+    handshakes_.begin(std::move(newcomer));
+  } else {
+    ++engine_.statistics().counters.rejected_connections;
+    turn_away(std::move(newcomer), fail("max number of clients reached"));
   }
+}
+
+// Returns null if the newcomer has been turned away.
+Session* Loop::open_session(Newcomer newcomer) {
+  const int descriptor = newcomer.socket->descriptor();
   if (!poller_.add(descriptor, EPOLLIN)) {
-    engine_.close(**session);
-    return turn_away(descriptor, fail("max number of clients reached"));
+    turn_away(std::move(newcomer), fail("max number of clients reached"));
+    return nullptr;
+  }
+  const auto session = engine_.open(newcomer.peer, *this, std::move(newcomer.protocol));
+  if (!session.ok()) {
+    poller_.remove(descriptor);
+    turn_away(std::move(newcomer), session.error());
+    return nullptr;
   }
   if (connections_.size() <= static_cast<size_t>(descriptor)) connections_.resize(descriptor + 1);
-  connections_[descriptor] = {*session, EPOLLIN};
-  spdlog::debug("Client {} connected from {}", (*session)->id, peer.address);
+  connections_[descriptor] = {*session, std::move(newcomer.socket), EPOLLIN};
+  spdlog::debug("Client {} connected from {}", (*session)->id, newcomer.peer.address);
+  return *session;
 }
 
 void Loop::attend(int descriptor) {
@@ -160,7 +176,6 @@ void Loop::disconnect(Session& session) {
   const int descriptor = session.peer.descriptor;
   // Closing alone would leave it in the set while a forked child still has it.
   poller_.remove(descriptor);
-  close(descriptor);
   connections_[descriptor] = {};
   engine_.close(session);
 }

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
+#include "handshakes.h"
 #include "poller.h"
 #include "rankd/engine/engine.h"
+#include "socket.h"
 
 namespace rankd::server {
 
@@ -14,15 +17,16 @@ namespace rankd::server {
 // Asio every few milliseconds. A round follows Asio's handlers, so they may use the engine freely.
 class Loop final : private engine::Transport {
  public:
-  Loop(asio::io_context& io, engine::Engine& engine);
+  Loop(asio::io_context& io, engine::Engine& engine) : io_(io), engine_(engine), poller_(io) {}
   Loop(const Loop&) = delete;
   ~Loop() override;
 
   // Returns once the engine is stopping.
   void run();
+  void tick(Nanos now) { handshakes_.tick(now); }
 
-  // Takes over a client's socket, peer.descriptor, and serves it or turns it away.
-  void adopt(const engine::Peer& peer);
+  // Serves a newcomer, after its TLS handshake if it has one, or turns it away.
+  void adopt(Newcomer newcomer);
   // Makes events on one of Asio's sockets end the clients' turn at once. Lasts until it is closed.
   void attend(int descriptor);
   // Reads from the clients that have news, in the middle of the `running` session's script.
@@ -31,31 +35,34 @@ class Loop final : private engine::Transport {
  private:
   struct Connection {
     engine::Session* session = nullptr;
-    uint32_t events = 0;  // what the poller watches for
+    std::unique_ptr<Socket> socket;
+    uint32_t events = 0;  // What the poller watches it for.
   };
-
-  // The memory for one pass over the sockets. It is shared, so an idle client holds none.
+  // The memory for one pass over the sockets.
   struct Scratch {
     Poller::Events events{};
-    std::vector<char> bytes = std::vector<char>(64 * config::kKiB);
+    Socket::Inbox inbox;
   };
 
   void serve_clients();
-  bool handle(std::span<const epoll_event> events, Scratch& scratch, const engine::Session* running);
-  void read_from(engine::Session& session, Scratch& scratch);
+  bool handle(std::span<const epoll_event> events, Socket::Inbox& inbox, const engine::Session* running);
+  void serve(engine::Session& session, uint32_t events, Socket::Inbox& inbox);
+  void pass_on(engine::Session& session, const Socket::Received& received);
   void deliver(engine::Session& session) override;
   void watch(const engine::Session& session, bool for_writing);
+  engine::Session* open_session(Newcomer newcomer);
   void disconnect(engine::Session& session);
 
   asio::io_context& io_;
   engine::Engine& engine_;
   Poller poller_;
-  std::vector<Connection> connections_;  // by descriptor
+  Handshakes handshakes_{poller_};
+  std::vector<Connection> connections_;  // The index is the descriptor.
   Scratch scratch_;
   Scratch scratch_during_script_;  // The other one may then hold the script's own request.
 };
 
 // Sends a newcomer the error, if its socket takes it at once, and closes the socket.
-void turn_away(int descriptor, const Error& error);
+void turn_away(Newcomer newcomer, const Error& error);
 
 }  // namespace rankd::server

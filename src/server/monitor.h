@@ -6,7 +6,8 @@
 namespace rankd::server {
 
 // What `metrics-port` serves: /metrics in Prometheus's text format, and /healthz. Both are answered
-// by the thread that serves clients, so an answer shows that it is running.
+// by the thread that serves clients, so an answer shows that it is running. /healthz fails while the
+// log cannot be written.
 class Monitor {
  public:
   Monitor(boost::asio::io_context& io, engine::Engine& engine);

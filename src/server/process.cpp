@@ -1,13 +1,18 @@
 #include "process.h"
 
+#include <fcntl.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <utility>
 
 #include "rankd/base/memory.h"
+#include "rankd/base/text.h"
 
 namespace rankd::server {
 namespace {
@@ -31,19 +36,33 @@ void set_log_level(config::LogLevel level) {
 
 }  // namespace
 
-Process::Process(config::Settings& settings) : settings_(settings) {
-  use_huge_pages(settings.huge_pages);
+Status Process::start() {
+  use_huge_pages(settings_.huge_pages);
   // A closed pipe should fail the write, not end the server.
   std::signal(SIGPIPE, SIG_IGN);
   spdlog::set_default_logger(
       std::make_shared<spdlog::logger>("rankd", std::make_shared<spdlog::sinks::stdout_sink_mt>()));
   spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %l: %v", spdlog::pattern_time_type::utc);
-  set_log_level(settings.loglevel);
+  set_log_level(settings_.loglevel);
+  RANKD_TRY(open_logfile());
 
-  if (const size_t fitting = make_room_for(settings.maxclients); fitting < settings.maxclients) {
-    spdlog::warn("The file limit (ulimit -n) lowers maxclients from {} to {}", settings.maxclients, fitting);
-    settings.asked_maxclients = std::exchange(settings.maxclients, fitting);
+  if (const size_t fitting = make_room_for(settings_.maxclients); fitting < settings_.maxclients) {
+    spdlog::warn("The file limit (ulimit -n) lowers maxclients from {} to {}", settings_.maxclients, fitting);
+    settings_.asked_maxclients = std::exchange(settings_.maxclients, fitting);
   }
+  return {};
+}
+
+// The file takes the place of standard output in one step, so other threads may write meanwhile.
+Status Process::open_logfile() const {
+  if (settings_.logfile.empty()) return {};
+  const int file = open(settings_.logfile.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0640);
+  if (file < 0) return fail("cannot open logfile {}: {}", quote(settings_.logfile), std::strerror(errno));
+  if (file != STDOUT_FILENO) {
+    dup2(file, STDOUT_FILENO);
+    close(file);
+  }
+  return {};
 }
 
 Result<std::function<void()>> Process::prepare(const config::Settings& next) const {

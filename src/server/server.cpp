@@ -24,9 +24,19 @@ class Server {
   explicit Server(config::Settings settings) : settings_(std::move(settings)) {}
 
   Status run() {
+    RANKD_TRY(process_.start());
+    Status served = start_and_serve();
+    // The caller reports this on standard error, which someone who reads the file would not see.
+    if (!served.ok() && !settings_.logfile.empty()) spdlog::error("Cannot start: {}", served.error().message);
+    return served;
+  }
+
+ private:
+  Status start_and_serve() {
     spdlog::info("rankd {} is starting, as process {}", RANKD_VERSION, getpid());
     engine_.warn = [](std::string_view text) { spdlog::warn("{}", text); };
     engine_.on_configure([this](const config::Settings& next) { return process_.prepare(next); });
+    engine_.on_configure([this](const config::Settings& next) { return tls_.prepare(next); }, "tls-");
     engine_.on_long_script([this](const engine::Session& running) {
       listeners_.accept_waiting();
       loop_.receive_from_others(running);
@@ -34,10 +44,11 @@ class Server {
     RANKD_TRY(engine_.configure(settings_));
     RANKD_TRY(load_data());
     start_replication();
-    RANKD_TRY(listeners_.open());
+    RANKD_TRY(listeners_.open(ports()));
     RANKD_TRY(monitor_.open(settings_));
 
     await_signal();
+    await_hangup();
     await_tick();
     spdlog::info("Ready to accept connections");
     loop_.run();
@@ -45,7 +56,8 @@ class Server {
     return {};
   }
 
- private:
+  std::vector<Port> ports() { return {{settings_.port}, {settings_.tls_port, Tls::Role::kServeClient}}; }
+
   Status load_data() {
     const Nanos started = monotonic_now();
     auto files = storage::lock_directory(settings_.dir, storage::IfMissing::kCreate);
@@ -72,7 +84,7 @@ class Server {
     };
     const replication::Reporter reporter{.note = [](std::string_view text) { spdlog::info("{}", text); },
                                          .warn = [](std::string_view text) { spdlog::warn("{}", text); }};
-    uplink_.emplace(io_, loop_, engine_, engine_.node().start_replication(start_copy, reporter));
+    uplink_.emplace(io_, loop_, tls_, engine_, engine_.node().start_replication(start_copy, reporter));
   }
 
   void await_signal() {
@@ -86,16 +98,37 @@ class Server {
     });
   }
 
+  void await_hangup() {
+    hangups_.async_wait([this](const boost::system::error_code&, int) {
+      reopen_files();
+      await_hangup();
+    });
+  }
+
+  void reopen_files() {
+    if (const Status opened = process_.open_logfile(); !opened.ok()) {
+      spdlog::error("Keeping the old logfile: {}", opened.error().message);
+    }
+    if (const auto use_new = tls_.prepare(settings_); use_new.ok()) {
+      (*use_new)();
+    } else {
+      spdlog::error("Keeping the old certificate: {}", use_new.error().message);
+    }
+    spdlog::info("Going on after SIGHUP");
+  }
+
   void await_tick() {
     ticker_.expires_after(kTickPeriod);
     ticker_.async_wait([this](const boost::system::error_code&) {
       engine_.tick(monotonic_now());
+      loop_.tick(engine_.now());
       await_tick();
     });
   }
 
   config::Settings settings_;
   Process process_{settings_};
+  Tls tls_;
   asio::io_context io_{1};
   Clock clock_;
   keyspace::Keyspace keyspace_{clock_};
@@ -103,9 +136,10 @@ class Server {
   engine::Engine engine_{settings_, clock_, keyspace_, commands::all_families()};
   Loop loop_{io_, engine_};
   std::optional<Uplink> uplink_;
-  Listeners listeners_{io_, loop_, settings_};
+  Listeners listeners_{io_, loop_, tls_, settings_};
   Monitor monitor_{io_, engine_};
   asio::signal_set signals_{io_, SIGINT, SIGTERM};
+  asio::signal_set hangups_{io_, SIGHUP};
   asio::steady_timer ticker_{io_};
   bool signalled_ = false;
 };

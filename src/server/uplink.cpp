@@ -12,8 +12,9 @@ constexpr int kUplinkReadsPerRound = 16;
 
 }  // namespace
 
-Uplink::Uplink(asio::io_context& io, Loop& loop, engine::Engine& engine, node::Replication& replication)
-    : loop_(loop), engine_(engine), replication_(replication), resolver_(io), socket_(io) {
+Uplink::Uplink(asio::io_context& io, Loop& loop, const Tls& tls, engine::Engine& engine,
+               node::Replication& replication)
+    : loop_(loop), tls_(tls), engine_(engine), replication_(replication), resolver_(io), socket_(io) {
   engine.scheduler().add([this](Budget&) { return work(); });
 }
 
@@ -67,19 +68,38 @@ void Uplink::greet(replication::Replica& replica) {
   readable_ = true;
 
   const config::Settings& settings = engine_.settings();
-  replica.connected(settings.masterauth, settings.replica_announce_ip,
-                    settings.replica_announce_port != 0 ? settings.replica_announce_port : settings.port,
-                    settings.masteruser);
+  if (settings.tls_replication) {
+    auto stream = tls_.open(Tls::Role::kFollowPrimary);
+    if (!stream.ok()) return replica.disconnect(stream.error());
+    stream_ = std::move(*stream);
+    handshake_deadline_ = monotonic_now() + kTlsHandshakeTime;
+  }
+  // Sentinel reaches this server at the announced port, in the same way as the replica reaches its primary.
+  uint16_t port = settings.tls_replication && settings.tls_port != 0 ? settings.tls_port : settings.port;
+  if (settings.replica_announce_port != 0) port = settings.replica_announce_port;
+  replica.connected(settings.masterauth, settings.replica_announce_ip, port, settings.masteruser);
   engine_.scheduler().wake();
 }
 
 // What the socket does not take now is offered again at the next tick.
 void Uplink::write(replication::Replica& replica) {
   std::string& output = replica.output();
-  if (output.empty()) return;
-  ErrorCode error;
-  output.erase(0, socket_.write_some(asio::buffer(output), error));
   // A broken connection is left to read(), which first takes what the primary had sent.
+  const auto send = [this](std::string_view bytes) {
+    ErrorCode ignored;
+    return bytes.empty() ? 0 : socket_.write_some(asio::buffer(bytes), ignored);
+  };
+  if (!stream_) {
+    output.erase(0, send(output));
+    return;
+  }
+  if (!stream_->established()) {
+    if (engine_.now() > handshake_deadline_)
+      return replica.disconnect(fail("the TLS handshake did not finish in time"));
+  } else if (!output.empty() && !stream_->encrypt(std::exchange(output, {})).ok()) {
+    return;
+  }
+  stream_->output().consume(send(stream_->output().bytes()));
 }
 
 // Returns whether anything happened.
@@ -103,14 +123,25 @@ bool Uplink::read(replication::Replica& replica) {
       replica.disconnect(fail("the primary closed the connection"));
     } else if (error) {
       replica.disconnect(fail("the connection broke: {}", error.message()));
-    } else {
-      replica.receive({buffer_.data(), count});
+    } else if (const Status accepted = accept(replica, {buffer_.data(), count}); !accepted.ok()) {
+      replica.disconnect(fail("TLS failed: {}", accepted.error().message));
     }
   }
   return reads > 0;
 }
 
+Status Uplink::accept(replication::Replica& replica, std::string_view arrived) {
+  if (stream_) {
+    decrypted_.consume(decrypted_.size());
+    RANKD_TRY(stream_->decrypt(arrived, decrypted_));
+    arrived = decrypted_.bytes();
+  }
+  if (!arrived.empty()) replica.receive(arrived);
+  return {};
+}
+
 void Uplink::close() {
+  stream_.reset();
   ++attempt_;
   open_ = readable_ = false;
   resolver_.cancel();

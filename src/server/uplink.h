@@ -13,7 +13,8 @@ namespace rankd::server {
 class Uplink {
  public:
   // Adds itself to the engine's scheduler.
-  Uplink(asio::io_context& io, Loop& loop, engine::Engine& engine, node::Replication& replication);
+  Uplink(asio::io_context& io, Loop& loop, const Tls& tls, engine::Engine& engine,
+         node::Replication& replication);
   Uplink(const Uplink&) = delete;
 
  private:
@@ -27,17 +28,22 @@ class Uplink {
   void greet(replication::Replica& replica);
   void write(replication::Replica& replica);
   bool read(replication::Replica& replica);
+  Status accept(replication::Replica& replica, std::string_view arrived);
   void close();
 
   Loop& loop_;
+  const Tls& tls_;
   engine::Engine& engine_;
   node::Replication& replication_;
   asio::ip::tcp::resolver resolver_;
   asio::ip::tcp::socket socket_;
-  uint64_t attempt_ = 0;  // tells the handlers of a closed connection from those of the next
+  uint64_t attempt_ = 0;  // It tells the handlers of a closed connection from those of the next.
   bool open_ = false;
   bool readable_ = false;
   std::vector<char> buffer_;
+  std::unique_ptr<TlsStream> stream_;  // Null for a connection in the clear.
+  resp::Buffer decrypted_;
+  Nanos handshake_deadline_ = 0;
 };
 
 }  // namespace rankd::server

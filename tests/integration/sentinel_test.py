@@ -1,6 +1,8 @@
 """An unmodified redis-sentinel fails over, and redis-py follows."""
 
 import contextlib
+import resource
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -63,3 +65,18 @@ class SentinelTest(watched.TestCase):
             self.assertTrue(text.startswith(watched.COMMENT))
             role = [] if server.port == port else [f"replicaof {harness.HOST} {port}"]
             self.assertEqual([line for line in text.splitlines() if line.startswith("replicaof")], role)
+
+    def test_failover_when_the_log_cannot_be_written(self):
+        client = self.connect(self.primary)
+        harness.wait_until(lambda: submit(client, 0), "a confirmed write")
+        resource.prlimit(self.primary.process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+        with socket.create_connection((harness.HOST, self.primary.port)) as writer:
+            # The reply to a write that meets the failure is held back, so nothing waits for it.
+            writer.sendall(b"ZADD other 1 lost\r\n")
+            sentinel = self.connect(self.sentinels[0])
+            replicas = {replica.port: replica for replica in self.replicas}
+            promoted = harness.wait_until(
+                lambda: replicas.get(sentinel.sentinel_get_master_addr_by_name(watched.NAME)[1]), "a failover")
+        self.assertEqual(self.connect(promoted).zincrby("board", 1, "player0"), 2)
+        self.assertIsNone(self.primary.process.poll())
+        self.primary.kill()

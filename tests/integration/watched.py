@@ -9,9 +9,9 @@ COMMENT = "# The operator's own words.\n"
 
 class TestCase(harness.TestCase):
     def setUp(self):
-        self.primary = self.start_rankd(config=COMMENT)
+        self.primary = self.start_server(COMMENT)
         following = f"{COMMENT}replicaof {harness.HOST} {self.primary.port}\n"
-        self.replicas = [self.start_rankd(config=following) for _ in range(2)]
+        self.replicas = [self.start_server(following) for _ in range(2)]
         # A Sentinel asks for the replicas when it connects, and then only every ten seconds.
         self.assertEqual(self.connect(self.primary).wait(2, 0), 2)
         self.sentinels = [self._start_sentinel() for _ in range(3)]
@@ -22,6 +22,12 @@ class TestCase(harness.TestCase):
             client.execute_command("SENTINEL", "DEBUG", "PING-PERIOD", DOWN_AFTER_MS // 2)
             harness.wait_until(lambda: self._knows_everyone(client), "the Sentinels to meet")
 
+    def start_server(self, config):
+        return self.start_rankd(config=config)
+
+    def sentinel_flags(self, port):
+        return []
+
     def _start_sentinel(self):
         port = harness.free_port()
         text = (harness.SOURCE_DIR / "conf/sentinel.conf").read_text()
@@ -29,7 +35,8 @@ class TestCase(harness.TestCase):
         changes = {26379: port, 6379: self.primary.port, 5000: DOWN_AFTER_MS, 60000: 4000}
         directory = self.make_directory()
         (directory / "sentinel.conf").write_text(harness.replace_numbers(text, changes))
-        return self.start(["redis-sentinel", directory / "sentinel.conf"], port, directory)
+        return self.start(["redis-sentinel", directory / "sentinel.conf", *self.sentinel_flags(port)],
+                          port, directory)
 
     @staticmethod
     def _knows_everyone(sentinel):

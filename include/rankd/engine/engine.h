@@ -36,10 +36,13 @@ class Engine {
          std::vector<Family> families);
   Engine(const Engine&) = delete;
 
-  // Puts settings into effect, or refuses them and changes nothing.
-  Status configure(const config::Settings& next);
-  void on_configure(Reconfigure reconfigure) { reconfigurers_.push_back(std::move(reconfigure)); }
-
+  // Puts settings into effect, or refuses them and changes nothing. `named` has the names of those that a
+  // client has just set, in lower case, and is empty at the start.
+  Status configure(const config::Settings& next, const std::vector<std::string>& named = {});
+  // After the start, `reconfigure` is called only when a setting whose name begins with `prefix` is set.
+  void on_configure(Reconfigure reconfigure, std::string prefix = {}) {
+    reconfigurers_.emplace_back(std::move(prefix), std::move(reconfigure));
+  }
   // `describe` adds its own fields to INFO.
   void on_info(std::function<void(node::Info&)> describe) { describers_.push_back(std::move(describe)); }
   // Tells the operator of something that no client can be relied on to pass on.
@@ -120,7 +123,7 @@ class Engine {
   Scheduler scheduler_;
   Dispatcher dispatcher_{*this};
   Intake intake_{*this};
-  std::vector<Reconfigure> reconfigurers_;
+  std::vector<std::pair<std::string, Reconfigure>> reconfigurers_;
   std::vector<std::function<void(node::Info&)>> describers_;
 
   std::function<void(const Session&)> poll_;

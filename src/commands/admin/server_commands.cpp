@@ -33,8 +33,11 @@ Status config_get(Call& call) {
 
 Status config_set(Call& call) {
   Engine& engine = call.engine;
-  RANKD_TRY(config::set(engine.settings(), call.args.texts(call.args.remaining()),
-                        [&](const config::Settings& next) { return engine.configure(next); }));
+  const Request pairs = call.args.texts(call.args.remaining());
+  std::vector<std::string> named;
+  for (size_t i = 0; i < pairs.size(); i += 2) named.push_back(to_lower(pairs[i]));
+  RANKD_TRY(config::set(engine.settings(), pairs,
+                        [&](const config::Settings& next) { return engine.configure(next, named); }));
   // The next command of this batch must see a test clock that has just been moved.
   if (engine.clock().frozen()) call.keyspace.tick();
   call.reply.ok();
