@@ -9,6 +9,7 @@ find_library(CSV_LIBRARY csv REQUIRED)
 
 rankd_layer(rankctl rankd_ranking rankd_calendar rankd_resp Boost::json Boost::url OpenSSL::SSL
             PkgConfig::utf8proc PkgConfig::hiredis PkgConfig::lzf ${CSV_LIBRARY})
+target_include_directories(rankd_rankctl SYSTEM PRIVATE ${CCTZ_INCLUDE_DIR})
 target_link_libraries(rankd_rankctl PRIVATE CLI11::CLI11)
 # CLI11 takes long to optimise, and runs once.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)

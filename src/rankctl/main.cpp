@@ -5,11 +5,9 @@
 
 #include "rankd/rankctl/commands.h"
 #include "rankd/rankctl/terminal/console.h"
-#include "rankd/rankctl/terminal/unicode.h"
 
 int main(int argc, char** argv) {
   using namespace rankd::rankctl;
-  use_utf8();
   // A lost connection is reported like any other error.
   std::signal(SIGPIPE, SIG_IGN);
   try {

@@ -5,6 +5,9 @@ import subprocess
 
 import harness
 
+NOON = 1772625600000  # 2026-03-04T12:00:00Z
+DAY = 86400000
+
 
 class RankctlCase(harness.TestCase):
     config = None
@@ -25,6 +28,13 @@ class RankctlCase(harness.TestCase):
         result.stderr = result.stderr.decode()
         self.assertEqual(result.returncode, status, result.stderr)
         return result
+
+    def set_clock(self, milliseconds):
+        self.db.config_set("test-clock", milliseconds)
+
+    def changes(self):
+        """A count that every write raises."""
+        return self.db.info("replication")["master_repl_offset"]
 
     def rows(self, key, *options):
         return self.call("LB.TOP", key, 100000, *options)

@@ -8,9 +8,7 @@ import subprocess
 import threading
 
 import harness
-from rankctl_case import RankctlCase
-
-NOON = 1772625600000  # 2026-03-04T12:00:00Z
+from rankctl_case import NOON, RankctlCase
 
 
 class Import(RankctlCase):
@@ -55,6 +53,39 @@ class Import(RankctlCase):
     def test_a_dry_run_writes_nothing(self):
         self.assertIn("1 row", self.rankctl("import", "b", "-", "--dry-run", stdin="name,n\na,1\n").stdout)
         self.assertEqual(self.db.dbsize(), 0)
+
+    def test_a_dry_run_on_a_board_with_periods_sends_no_write(self):
+        self.call("LB.CREATE", "board", "PERIODS", "day,all")
+        changes = self.changes()
+        for row, status in ("a,1,2026-03-04 09:00", 0), ("a,1,2026-03-01 09:00", 1):
+            self.rankctl("import", "board", "-", "--time", "at", "--dry-run", stdin="name,n,at\n" + row,
+                         status=status)
+        self.assertEqual(self.changes(), changes)
+
+    def test_results_as_people_keep_them(self):
+        cases = [
+            ("Kim,310\nLee,420\n", "--no-header --member 1 --score 2", [("Lee", "420"), ("Kim", "310")], ""),
+            ("Rider,Lap\nKim,1:01.25\nLee,DNS\nMo,2:05:31\n", "--member rider --score lap:asc --skip-unscored",
+             [("Kim", "61.25"), ("Mo", "7531.00")], "skipped line 3: 'Lee'"),
+            ("name;prize\nKim;1.200,50 €\nLee;7 €\n", "", [("Kim", "1200.5"), ("Lee", "7.0")], ""),
+            ("name,points\nKim,3½\nLee,4\n", "", [("Lee", "4.0"), ("Kim", "3.5")], ""),
+            ('{"v": 1, "page": {"rows": [{"name": "Kim", "n": 2}]}}', "--rows /page/rows", [("Kim", "2")], ""),
+            ("name,heat,n,x\nKim,1,5,0\nLee,6,0\n", "--score n", [("Kim", "5"), ("Lee", "0")],
+             "line 3 has 3 cells and the header has 4"),
+        ]
+        for key, (text, options, scores, message) in enumerate(cases):
+            result = self.rankctl("import", key, "-", *options.split(), stdin=text)
+            self.assertEqual(self.scores(key), scores)
+            self.assertRegex(result.stderr, message or "^$")
+
+    def test_strict_turns_a_warning_into_a_refusal(self):
+        self.assertRegex(self.refused("name,n,x\na,1\n", "--strict"), "line 2 has 2 cells.*\n.*--strict")
+        self.rankctl("import", "b", "-", "--strict", "--skip-unscored", stdin="name,n\na,1\nb,DNF\n")
+        self.assertEqual(self.scores("b"), [("a", "1")])
+
+    def test_a_spreadsheets_day_numbers(self):
+        self.rankctl("import", "b", "-", "--time", "at", "--time-unit", "excel", stdin="name,n,at\na,1,46085.5\n")
+        self.assertEqual(self.rows("b"), [[1, "a", "1", NOON]])
 
     def test_a_late_bad_row_writes_nothing(self):
         good = "name,n,note\n" + "a,1,\n" * 2000
@@ -179,6 +210,11 @@ class Top(RankctlCase):
         lines = self.rankctl("top", "b", "-n", 2400, "--ranks", "competition").stdout.splitlines()
         expected = [[str(row[0]), row[1], row[2]] for row in self.rows("b", "RANKS", "competition")]
         self.assertEqual([line.split()[:3] for line in lines[1:]], expected[:2400])
+
+    def test_clock_times(self):
+        self.call("LB.CREATE", "b", "FIELDS", "lap:dec3:asc")
+        self.db.zadd("b", {"ann": 81.046})
+        self.assertIn("ann     1:21.046", self.rankctl("top", "b", "--clock").stdout)
 
     def test_watch_marks_who_moved_and_outlasts_a_restart(self):
         self.db.zadd("b", {"ann": 2, "bo": 1})

@@ -2,9 +2,9 @@
 #include <random>
 
 #include "helpers.h"
-#include "rankd/rankctl/boards/field.h"
-#include "rankd/rankctl/boards/times.h"
-#include "rankd/rankctl/import/numbers.h"
+#include "rankd/base/number.h"
+#include "rankd/rankctl/import/scores.h"
+#include "rankd/rankctl/import/time_reader.h"
 
 namespace rankd::rankctl {
 namespace {
@@ -17,6 +17,16 @@ std::string first_number(const Cells& cells, std::optional<char> mark = {}, char
   for (const std::string_view cell : cells) reader.observe(cell);
   const auto number = reader.read(cells[0]);
   return number.ok() ? *number : number.error().message;
+}
+
+// The value of the first of a column's cells, or the error of the first that has one.
+std::string first_score(const Cells& cells) {
+  ScoreReader reader(1, NumberReader({}, '.'));
+  for (const std::string_view cell : cells) reader.observe(0, cell);
+  for (const std::string_view cell : cells) {
+    if (const auto number = reader.read(0, cell); !number.ok()) return number.error().message;
+  }
+  return double_text(*parse_double(*reader.read(0, cells[0])));
 }
 
 std::string first_time(const Cells& cells, std::optional<TimeUnit> unit = {},
@@ -32,7 +42,7 @@ std::string narrowest_type(const Cells& numbers) {
   for (const std::string_view number : numbers) {
     if (!finder.admit(number)) return "none";
   }
-  return Field{"x", finder.places()}.text();
+  return fields_text({{"x", finder.places()}});
 }
 
 TEST(Numbers, ReadsLocalSpellings) {
@@ -57,7 +67,6 @@ TEST(Numbers, RefusesWhatIsNotOne) {
                                       "1:30", "1.2.3", "1.23.456", "1'23'456", "1,23 456"}) {
     EXPECT_THAT(first_number({cell}), HasSubstr("is not a number")) << cell;
   }
-  EXPECT_THAT(first_number({""}), HasSubstr("missing"));
 }
 
 TEST(Numbers, AmbiguityIsSettledByTheFileOrTheUser) {
@@ -85,17 +94,69 @@ TEST(Types, AreTheNarrowestThatAreExact) {
   EXPECT_EQ(narrowest_type({"123456789012345678901"}), "none");
 }
 
-TEST(Fields, FloatValuesKeepTheirOrderAndText) {
-  const Field field{"x"};
-  Value previous = std::numeric_limits<Value>::min();
-  for (const std::string_view number : {"-inf", "-2.5", "-1e-300", "0", "0.1", "7", "1e+300", "inf"}) {
-    const Value value = *field.parse(number);
-    EXPECT_GT(value, previous);
-    EXPECT_EQ(score_text({field}, std::span(&value, 1)), number);
-    previous = value;
+TEST(Scores, AreReadAsPeopleTypeThem) {
+  const std::pair<std::string_view, std::string_view> cases[] = {{"1:21.046", "81.046"},
+                                                                 {"1:21,046", "81.046"},
+                                                                 {"2:05:31", "7531"},
+                                                                 {"125:00", "7500"},
+                                                                 {"-0:05.5", "-5.5"},
+                                                                 {"91.5%", "91.5"},
+                                                                 {"91,5\u202f%", "91.5"},
+                                                                 {"$1,200", "1200"},
+                                                                 {"-$5.25", "-5.25"},
+                                                                 {"$-5", "-5"},
+                                                                 {"($5)", "-5"},
+                                                                 {"1.234,50 €", "1234.5"},
+                                                                 {"R$ 7", "7"},
+                                                                 {"CHF 1'000", "1000"},
+                                                                 {"42.2 km", "42.2"},
+                                                                 {"12pts.", "12"},
+                                                                 {"88 km/h", "88"},
+                                                                 {"100点", "100"},
+                                                                 {"3½", "3.5"},
+                                                                 {"3 ½", "3.5"},
+                                                                 {"½", "0.5"},
+                                                                 {"-½", "-0.5"},
+                                                                 {"3 1/2", "3.5"},
+                                                                 {"2¾ pts", "2.75"},
+                                                                 {"–4", "-4"}};
+  for (const auto& [cell, number] : cases) EXPECT_EQ(first_score({cell}), number) << cell;
+}
+
+TEST(Scores, RefuseWhatWouldBeMisread) {
+  for (const std::string_view cell :
+       {"1:60", "1:2", "1:21:046", "1:2:3:4", "1:21.", "1:21 min", "1.2k", "$5m", "3 million", "1.5½", "(5)",
+        "Lap 3", "3-1", "5 ft 3", "1e", "5.x"}) {
+    EXPECT_THAT(first_score({cell}), HasSubstr("is not a number")) << cell;
   }
-  EXPECT_EQ(*field.parse("-0"), 0);
-  EXPECT_FALSE(field.add(*field.parse("inf"), *field.parse("-inf")));
+  EXPECT_THAT(first_score({"+5.123", "1:30:12.345"}), HasSubstr("gap"));
+  EXPECT_THAT(first_score({"€1.234"}), HasSubstr("ambiguous"));
+  EXPECT_THAT(first_score({""}), AllOf(HasSubstr("missing"), HasSubstr("--skip-unscored")));
+}
+
+TEST(Scores, AColumnSharesItsUnit) {
+  for (const Cells& cells : {Cells{"0.9", "88%"}, Cells{"300", "5 km"}, Cells{"0", "5 km", "300 m"},
+                             Cells{"0", "$5", "€5"}, Cells{"0", "5 m", "5 ms"}, Cells{"0", "1:00", "5 s"}}) {
+    EXPECT_THAT(first_score(cells), HasSubstr("must share")) << cells[1];
+  }
+  EXPECT_EQ(first_score({"1 pt", "2 PTS", "0"}), "1");
+  EXPECT_EQ(first_score({"7", "$5"}), "7");
+  EXPECT_EQ(first_score({"59,800", "1:21,046"}), "59.8");
+}
+
+TEST(Scores, AMissingOneIsToldFromAMistypedOne) {
+  for (const std::string_view cell : {"", " ", "DNF", "-", "—", "N/A", "#DIV/0!", "NaN"})
+    EXPECT_TRUE(is_unscored(cell)) << cell;
+  for (const std::string_view cell : {"0", "½", "inf", "1O.5", "+1 Lap"})
+    EXPECT_FALSE(is_unscored(cell)) << cell;
+}
+
+TEST(Times, ReadsASpreadsheetsDayNumbers) {
+  EXPECT_EQ(first_time({"46085"}, TimeUnit::kExcelDays), "2026-03-04T00:00:00.000000000Z");
+  EXPECT_EQ(first_time({"46085,4270833333"}, TimeUnit::kExcelDays), "2026-03-04T10:15:00.000000000Z");
+  EXPECT_EQ(first_time({"61.5"}, TimeUnit::kExcelDays), "1900-03-01T12:00:00.000000000Z");
+  EXPECT_THAT(first_time({"0.5"}, TimeUnit::kExcelDays), HasSubstr("day number"));
+  EXPECT_THAT(first_time({"1741886415"}, TimeUnit::kExcelDays), HasSubstr("day number"));
 }
 
 TEST(Times, ReadsEverySpellingOfOneInstant) {
@@ -118,10 +179,16 @@ TEST(Times, ReadsEverySpellingOfOneInstant) {
                                       "13 Mar 2025 17:20:15",
                                       "13-MAR-25 17:20:15",
                                       "March 13, 2025, 5:20:15 PM",
+                                      "Thu, 13 Mar 2025 17:20:15 GMT",
+                                      "2025-03-13 18:20:15 GMT+1",
+                                      "2025-03-13 22:50:15+5:30",
+                                      "3/13/2025 5:20:15\u202fpm",
                                       "1.741886415E+9"}) {
     EXPECT_EQ(first_time({cell}), "2025-03-13T17:20:15.000000000Z") << cell;
   }
   EXPECT_EQ(first_time({"4 Sept 2026"}), "2026-09-04T00:00:00.000000000Z");
+  EXPECT_EQ(first_time({"2016-12-31 2359:60.5"}), "2017-01-01T00:00:00.500000000Z");
+  EXPECT_EQ(first_time({"2024-02-28 24:00"}), "2024-02-29T00:00:00.000000000Z");
   EXPECT_EQ(first_time({"2024-02-29"}), "2024-02-29T00:00:00.000000000Z");
   EXPECT_EQ(first_time({"2024-02-29 12:05 am"}), "2024-02-29T00:05:00.000000000Z");
   EXPECT_EQ(first_time({"1741886415807.25"}), "2025-03-13T17:20:15.807250000Z");
@@ -141,7 +208,7 @@ TEST(Times, AmbiguityIsSettledByTheColumnOrTheUser) {
   EXPECT_THAT(first_time({"202603041015"}), AllOf(HasSubstr("ambiguous"), HasSubstr("--time-unit")));
   EXPECT_THAT(first_time({"1.74189E+12"}), AllOf(HasSubstr("rounded"), HasSubstr("--time-unit")));
   EXPECT_EQ(first_time({"1.74189E+12"}, TimeUnit::kMilliseconds), "2025-03-13T18:20:00.000000000Z");
-  EXPECT_THAT(first_time({"45123"}), HasSubstr("--time-unit"));
+  EXPECT_THAT(first_time({"45123"}), HasSubstr("--time-unit excel"));
   EXPECT_EQ(first_time({"1500"}, TimeUnit::kMilliseconds), "1970-01-01T00:00:01.500000000Z");
   EXPECT_EQ(first_time({"60", "1741886415"}), "1970-01-01T00:01:00.000000000Z");
 }
@@ -149,8 +216,10 @@ TEST(Times, AmbiguityIsSettledByTheColumnOrTheUser) {
 TEST(Times, RefusesWhatIsNotOne) {
   EXPECT_THAT(first_time({"2025-02-29"}), HasSubstr("not a day"));
   EXPECT_THAT(first_time({"1500-01-01"}), HasSubstr("1678"));
-  for (const std::string_view cell : {"yesterday", "2025-03-13 25:00", "2025-03-13 10:00 EST", "3/4/026",
-                                      "4 Mai 2026", "Mar 2026", "10:15"}) {
+  for (const std::string_view cell :
+       {"yesterday", "2025-03-13 25:00", "2025-03-13 10:00 EST", "3/4/026", "4 Mai 2026", "4 Septembert 2026",
+        "Septembert 4, 2026", "4 Septt 2026", "4 Marc 2026", "2025-03-13 13:00 pm", "2025-03-13 24:01",
+        "2025-03-13 10:00 utcz", "Mar 2026", "10:15"}) {
     EXPECT_THAT(first_time({cell}), HasSubstr("neither")) << cell;
   }
 }

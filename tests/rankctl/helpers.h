@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "rankd/base/result.h"
-#include "rankd/rankctl/terminal/unicode.h"
+#include "rankd/rankctl/boards/field.h"
 
 namespace rankd::rankctl {
 
@@ -12,10 +12,9 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-class Utf8Test : public testing::Test {
- protected:
-  void SetUp() override { use_utf8(); }
-};
+inline Fields fields_of(std::string_view text) {
+  return ranking::Schema::parse(text, ranking::Ties::kFirst)->fields();
+}
 
 template <typename Outcome>
 std::string error_of(const Outcome& outcome) {

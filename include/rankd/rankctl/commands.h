@@ -11,4 +11,11 @@ void add_import_command(CommandLine& command_line);
 void add_export_command(CommandLine& command_line);
 void add_migrate_commands(CommandLine& command_line);
 
+// Adds --ranks, which top and export share.
+inline void add_ranks_option(OptionList& list, std::string& ranks) {
+  list.choice<std::string>("--ranks", ranks,
+                           {{"strict", "strict"}, {"competition", "competition"}, {"dense", "dense"}},
+                           "How ties rank: 1 2 3 4 (default), 1 2 2 4 or 1 2 2 3");
+}
+
 }  // namespace rankd::rankctl

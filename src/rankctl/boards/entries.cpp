@@ -8,7 +8,8 @@
 namespace rankd::rankctl {
 
 std::vector<uint32_t> first_occurrences(const Strings& strings) {
-  // Open addressing over indexes, since a map of a million names would outweigh the file.
+  // This is a hash table of indexes with open addressing, since a map of a million names would outweigh the
+  // file.
   constexpr uint32_t kVacant = std::numeric_limits<uint32_t>::max();
   std::vector<uint32_t> slots(std::bit_ceil(2 * strings.size()), kVacant);
   const size_t mask = slots.size() - 1;
@@ -22,29 +23,26 @@ std::vector<uint32_t> first_occurrences(const Strings& strings) {
   return firsts;
 }
 
-std::vector<uint32_t> standings(const Entries& entries, std::string_view ties) {
-  std::vector<uint32_t> rows;
+std::vector<uint32_t> standings(const Entries& entries) {
+  std::vector<uint32_t> order;
   const std::vector<uint32_t> firsts = first_occurrences(entries.members);
-  for (uint32_t row = 0; row < entries.size(); ++row) {
-    if (firsts[row] == row) rows.push_back(row);
+  for (uint32_t entry = 0; entry < entries.size(); ++entry) {
+    if (firsts[entry] == entry) order.push_back(entry);
   }
-  const Fields& fields = entries.fields;
-  const bool time_counts = ties != "member";
-  const bool earlier_wins = ties == "first";
-  std::sort(rows.begin(), rows.end(), [&](uint32_t left, uint32_t right) {
-    const auto left_score = entries.score(left);
-    const auto right_score = entries.score(right);
-    for (size_t i = 0; i < fields.size(); ++i) {
-      if (left_score[i] != right_score[i]) return (left_score[i] < right_score[i]) == fields[i].ascending;
+  const ranking::Schema& schema = entries.schema;
+  // This is the order of the server's index, which the standings read from one end or the other.
+  std::sort(order.begin(), order.end(), [&](uint32_t left, uint32_t right) {
+    const ranking::WordSpan left_score = entries.score(left);
+    const auto [ours, theirs] =
+        std::mismatch(left_score.begin(), left_score.end(), entries.score(right).begin());
+    if (ours != left_score.end()) return *ours < *theirs;
+    if (schema.ties() != ranking::Ties::kMember && entries.times[left] != entries.times[right]) {
+      return schema.time_word(entries.times[left]) < schema.time_word(entries.times[right]);
     }
-    if (time_counts && entries.times[left] != entries.times[right]) {
-      return (entries.times[left] < entries.times[right]) == earlier_wins;
-    }
-    // Names rise in ZRANGE order, which runs against the standings of a `desc` board.
-    return fields[0].ascending ? entries.members[left] < entries.members[right]
-                               : entries.members[left] > entries.members[right];
+    return entries.members[left] < entries.members[right];
   });
-  return rows;
+  if (schema.descending()) std::reverse(order.begin(), order.end());
+  return order;
 }
 
 }  // namespace rankd::rankctl

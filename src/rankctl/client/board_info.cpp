@@ -1,13 +1,13 @@
 #include "rankd/rankctl/client/board_info.h"
 
-#include <map>
 #include <random>
 
 #include "rankd/base/number.h"
+#include "rankd/base/text.h"
 
 namespace rankd::rankctl {
 
-Result<BoardInfo> parse_board_info(const Reply& reply) {
+Result<BoardInfo> BoardInfo::parse(const Reply& reply) {
   if (reply.is_error()) {
     if (reply.text().starts_with("NOAUTH")) return fail("the server needs a password; set RANKD_PASSWORD");
     if (reply.text().starts_with("ERR unknown command")) {
@@ -15,49 +15,60 @@ Result<BoardInfo> parse_board_info(const Reply& reply) {
     }
     return Error{std::string(reply.text())};
   }
-  std::map<std::string_view, Reply> facts;
-  for (size_t i = 0; i + 1 < reply.size(); i += 2) facts[reply[i].text()] = reply[i + 1];
-
-  auto fields = parse_fields(facts["fields"].text());
-  RANKD_TRY(fields);
-  BoardInfo info{.fields = std::move(*fields),
-                 .ties = std::string(facts["ties"].text()),
-                 .mode = std::string(facts["mode"].text()),
-                 .cap = static_cast<size_t>(facts["cap"].integer()),
-                 .members = static_cast<size_t>(facts["members"].integer()),
-                 .hidden = static_cast<size_t>(facts["hidden"].integer()),
-                 .exists = facts["exists"].integer() != 0,
-                 .is_view = facts["sources"].size() > 0,
-                 .has_periods = !facts["periods"].is_nil()};
-  if (!facts["template"].is_nil()) info.template_glob = facts["template"].text();
-
-  for (const char* option : {"fields", "ties", "mode", "cap", "dedupe", "periods", "tz", "daystart",
-                             "weekstart", "grace", "keep"}) {
-    const Reply& value = facts[option];
-    if (value.text().empty() && value.integer() == 0) continue;
-    info.options.emplace_back(option);
-    info.options.push_back(value.text().empty() ? std::to_string(value.integer())
-                                                : std::string(value.text()));
+  BoardInfo info;
+  for (size_t i = 0; i + 1 < reply.size(); i += 2) {
+    const Reply value = reply[i + 1];
+    if (reply[i].text() == "sources") info.is_view_ = value.size() > 0;
+    if (value.is_nil()) continue;
+    info.values_.emplace(reply[i].text(),
+                         value.is_integer() ? std::to_string(value.integer()) : std::string(value.text()));
   }
+  const auto ties = ranking::parse_ties(info.text("ties"));
+  RANKD_TRY(ties);
+  auto schema = ranking::Schema::parse(info.text("fields"), *ties);
+  RANKD_TRY(schema);
+  info.schema_ = std::move(*schema);
   return info;
+}
+
+std::string BoardInfo::text(std::string_view name) const {
+  const auto found = values_.find(name);
+  return found == values_.end() ? "" : found->second;
+}
+
+std::optional<int64_t> BoardInfo::number(std::string_view name) const { return parse_integer(text(name)); }
+
+std::optional<Nanos> BoardInfo::instant(std::string_view name) const {
+  const auto time = parse_scaled(text(name), 6);
+  return time ? std::optional(time->floor) : std::nullopt;
+}
+
+std::vector<std::string> BoardInfo::list(std::string_view name) const {
+  if (!has(name)) return {};
+  const auto items = split(values_.find(name)->second, ',');
+  return {items.begin(), items.end()};
 }
 
 Result<BoardInfo> describe_board(Connection& server, std::string_view key) {
   Reply answer;
   server.send({"LB.INFO", key}, [&](const Reply& reply) { answer = reply; });
   RANKD_TRY(server.drain());
-  return parse_board_info(answer);
+  return BoardInfo::parse(answer);
 }
 
-// A board of its own may have such a name too, so the server is asked, with a write of an empty range.
-Status refuse_period_key(Connection& server, std::string_view key, const BoardInfo& board) {
-  if (!board.has_periods || key.find('@') == std::string_view::npos) return {};
-  Status writable;
-  server.send({"ZREMRANGEBYRANK", key, "1", "0"}, [&](const Reply& reply) {
-    if (reply.is_error() && reply.text().ends_with("read-only")) writable = Error{std::string(reply.text())};
-  });
-  RANKD_TRY(server.drain());
-  return writable;
+Status require_writable(std::string_view key, const BoardInfo& board) {
+  if (board.is_view()) return fail("{} is a view, which takes no writes", quote(key));
+  if (!board.has("board")) return {};
+  return fail("{} is read-only, as it is a part of the board {}", quote(key), quote(board.text("board")));
+}
+
+Result<Nanos> server_time(Connection& server) {
+  const auto reply = server.call({"TIME"});
+  RANKD_TRY(reply);
+  const auto seconds = parse_integer((*reply)[0].text());
+  const auto microseconds = parse_integer((*reply)[1].text());
+  if (!seconds || !microseconds) return fail("the server did not tell its time");
+  return *seconds * kSecond + *microseconds * 1000;
 }
 
 Result<MemberLimit> MemberLimit::ask(Connection& server) {

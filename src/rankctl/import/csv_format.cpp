@@ -3,6 +3,7 @@
 #include "rankd/base/text.h"
 #include "rankd/rankctl/import/formats.h"
 #include "rankd/rankctl/import/layout.h"
+#include "rankd/rankctl/import/scores.h"
 #include "rankd/rankctl/terminal/console.h"
 #include "rankd/rankctl/terminal/unicode.h"
 
@@ -27,50 +28,60 @@ bool repeats(const Record& record, const Record& header) {
   return true;
 }
 
-Status add_record(Sheet& sheet, const Layout& layout, const Record& record) {
-  if (record.width() > layout.header.width()) {
-    return fail("line {}, column {}: the header has only {}; a cell with the delimiter in it needs quotes",
-                record.line, record.width(), counted(layout.header.width(), "column"));
+// CSV does not say which cell a record lacks, so those after it would be read under the wrong titles.
+Status check_cell_count(Sheet& sheet, const Layout& layout, const Record& record) {
+  const size_t expected = layout.header.width();
+  const std::string_view model =
+      layout.titles == Layout::Titles::kNumbers ? "most lines have" : "the header has";
+  if (record.width() > expected) {
+    return fail("line {}, column {}: {} only {}; a cell with the delimiter in it needs quotes", record.line,
+                record.width(), model, counted(expected, "column"));
   }
-  if (record.cell(layout.member).empty()) {
-    return fail("line {}, {}: the member is missing", record.line, sheet.member_label);
-  }
-  const auto text = [&](size_t column) {
-    return layout.is_export() ? unguard(record.cell(column)) : record.cell(column);
-  };
-  sheet.lines.push_back(record.line);
-  sheet.members.push_back(text(layout.member));
-  for (const size_t column : layout.scores) sheet.scores.push_back(text(column));
-  if (layout.time) sheet.times.push_back(text(*layout.time));
-  if (layout.meta) {
-    sheet.metas.push_back(record.cell(*layout.meta).empty() ? std::nullopt
-                                                            : std::optional(text(*layout.meta)));
+  if (record.cells.size() < expected) {
+    sheet.warn(fmt::format("line {} has {} and {} {}, so some may be read in the wrong column", record.line,
+                           counted(record.cells.size(), "cell"), model, expected));
   }
   return {};
 }
 
-}  // namespace
-
-std::string csv_header(const Fields& fields, std::string_view ties) {
-  std::string line = "rank,member,";
-  for (const Field& field : fields) {
-    append_cell(line, guard(field.text()));
-    line += ',';
-  }
-  return line + (ties == "first" ? "time" : fmt::format("time:{}", ties)) + ",meta\n";
+// Whoever names the first result's cells as the columns loses that result. A year is a likely title.
+void warn_of_result_as_header(Sheet& sheet, const Layout& layout) {
+  const std::string_view title = layout.header.cell(layout.scores[0]);
+  const bool is_year = title.size() == 4 && (title.starts_with("19") || title.starts_with("20"));
+  const bool is_value = is_number(title) || (is_score(title) && title.find(':') != std::string_view::npos);
+  if (layout.titles != Layout::Titles::kWritten || !is_value || is_year) return;
+  sheet.warn(fmt::format("line {} is taken as the header, but looks like a result; if so, give --no-header",
+                         layout.header.line));
 }
 
-std::string csv_line(const Entries& entries, size_t row, size_t rank) {
-  std::string line = fmt::format("{},", rank);
-  append_cell(line, guard(entries.members[row]));
-  for (size_t i = 0; i < entries.fields.size(); ++i) {
-    std::string number;
-    entries.fields[i].append(number, entries.score(row)[i]);
-    // A spreadsheet reads other negative numbers as numbers, and this one as a formula.
-    line += ',' + (number == "-inf" ? guard(number) : number);
+}  // namespace
+
+std::string csv_header(const Entries& entries) {
+  std::string line = "rank,member,";
+  for (const Field& field : entries.schema.fields()) {
+    append_cell(line, guard(fields_text({field})));
+    line += ',';
   }
-  line += ',' + iso_time(entries.times[row]) + ',';
-  if (const auto meta = entries.metas[row]) append_cell(line, guard(*meta));
+  const ranking::Ties ties = entries.schema.ties();
+  line += ties == ranking::Ties::kFirst ? "time,meta" : fmt::format("time:{},meta", ranking::ties_text(ties));
+  for (const std::string& grouping : entries.groupings) line += ",group:" + grouping;
+  return line + '\n';
+}
+
+std::string csv_line(const Entries& entries, size_t entry, size_t rank) {
+  std::string line = fmt::format("{},", rank);
+  append_cell(line, guard(entries.members[entry]));
+  const std::string score = entries.score_text(entry);
+  for (const std::string_view number : split(score, '#')) {
+    // A spreadsheet reads other negative numbers as numbers, and this one as a formula.
+    line.append(number == "-inf" ? ",'" : ",").append(number);
+  }
+  line += ',' + iso_time(entries.times[entry]) + ',';
+  if (const auto meta = entries.metas[entry]) append_cell(line, guard(*meta));
+  for (size_t i = 0; i < entries.groupings.size(); ++i) {
+    line += ',';
+    if (!entries.group(entry, i).empty()) append_cell(line, guard(entries.group(entry, i)));
+  }
   return line + '\n';
 }
 
@@ -83,14 +94,13 @@ Result<Sheet> read_csv(std::string_view text, const SheetOptions& options, const
   }
   RANKD_TRY(layout);
 
-  Sheet sheet{.member_label = layout->label(layout->member),
-              .time_label = layout->time ? layout->label(*layout->time) : "",
-              .meta_label = layout->meta ? layout->label(*layout->meta) : "",
-              .columns = layout->columns,
-              .ties = layout->ties,
-              .raw_line = raw_line,
-              // Semicolons come from the countries that have decimal commas.
-              .usual_mark = layout->delimiter == ';' && !layout->is_export() ? ',' : '.'};
+  Sheet sheet = layout->empty_sheet();
+  if (raw_line) {
+    sheet.warn(fmt::format(
+        "line {} is not UTF-8, and its bytes are kept; if a spreadsheet saved the file, save it as CSV UTF-8",
+        *raw_line));
+  }
+  warn_of_result_as_header(sheet, *layout);
   Progress progress("Reading", text.size());
   CsvReader reader(text, layout->delimiter);
   for (Record record;;) {
@@ -99,9 +109,10 @@ Result<Sheet> read_csv(std::string_view text, const SheetOptions& options, const
     RANKD_TRY(more);
     if (!*more) return sheet;
     progress.advance(left - reader.bytes_left());
-    if (record.line > layout->header.line && !repeats(record, layout->header)) {
-      RANKD_TRY(add_record(sheet, *layout, record));
-    }
+    if (!options.no_header && (record.line <= layout->header.line || repeats(record, layout->header)))
+      continue;
+    RANKD_TRY(check_cell_count(sheet, *layout, record));
+    RANKD_TRY(layout->add_record(sheet, record, options));
   }
 }
 

@@ -1,13 +1,13 @@
+#include <fmt/format.h>
 #include <sys/stat.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 
 #include "rankd/base/text.h"
 #include "rankd/rankctl/commands.h"
-#include "rankd/rankctl/import/preflight.h"
+#include "rankd/rankctl/import/plan.h"
 #include "rankd/rankctl/terminal/console.h"
 #include "rankd/rankctl/terminal/unicode.h"
 
@@ -19,23 +19,24 @@ struct ImportOptions {
   std::string file;
   SheetOptions sheet;
   std::string mode;
+  bool strict = false;
   bool dry_run = false;
 };
 
-// Rows and lines are counted in 32 bits.
+// Records and lines are counted in 32 bits.
 constexpr size_t kMaxFileBytes = size_t{2} << 30;
 
 Result<std::string> read_file(const std::string& path) {
   const std::unique_ptr<FILE, int (*)(FILE*)> opened(path == "-" ? nullptr : std::fopen(path.c_str(), "rb"),
                                                      std::fclose);
   FILE* const file = path == "-" ? stdin : opened.get();
-  struct stat facts {};
-  if (file == nullptr || fstat(fileno(file), &facts) != 0) return Error{std::strerror(errno)};
+  struct stat status {};
+  if (file == nullptr || fstat(fileno(file), &status) != 0) return Error{std::strerror(errno)};
   Error too_large = fail("it is over {} GiB; import it in parts", kMaxFileBytes >> 30);
-  if (static_cast<size_t>(facts.st_size) > kMaxFileBytes) return too_large;
+  if (static_cast<size_t>(status.st_size) > kMaxFileBytes) return too_large;
 
   std::string text;
-  text.reserve(facts.st_size);
+  text.reserve(status.st_size);
   char block[64 * 1024];
   while (const size_t size = std::fread(block, 1, sizeof block, file)) {
     if (text.size() + size > kMaxFileBytes) return too_large;
@@ -45,154 +46,83 @@ Result<std::string> read_file(const std::string& path) {
   return text;
 }
 
-Status check_mode(std::string_view mode, size_t field_count) {
-  if (mode == "set" || mode == "best" || mode == "add") return {};
-  const auto rules = split(mode, ',');
-  const auto is_rule = [](std::string_view rule) {
-    return rule == "add" || rule == "max" || rule == "min" || rule == "set";
-  };
-  if (rules.size() == field_count && std::all_of(rules.begin(), rules.end(), is_rule)) return {};
-  return fail("--mode {} is not set, best or add, nor a list of {} from add, max, min and set", quote(mode),
-              counted(field_count, "rule"));
-}
-
-// Whether the import must declare the board itself.
-bool needs_board(const BoardInfo& board) { return !board.exists && !board.template_glob; }
-
-Status read_rows(ImportPlan& plan, const ImportOptions& options) {
-  const Fields board_fields = needs_board(plan.board) ? Fields{} : plan.board.fields;
-  {
-    const auto text = read_file(options.file);
-    RANKD_TRY(text);
-    auto sheet = read_sheet(*text, options.sheet, board_fields);
-    RANKD_TRY(sheet);
-    plan.sheet = std::move(*sheet);
-  }
-  auto entries = take_entries(plan.sheet, options.sheet, board_fields);
+Status read_entries(ImportPlan& plan, std::string text, const SheetOptions& options) {
+  const Fields board_fields = plan.makes_board() ? Fields{} : plan.board.schema().fields();
+  auto sheet = read_sheet(text, options, board_fields);
+  RANKD_TRY(sheet);
+  plan.sheet = std::move(*sheet);
+  // The file is no longer needed, and may be large.
+  std::string().swap(text);
+  auto entries = take_entries(plan.sheet, options, board_fields);
   RANKD_TRY(entries);
   plan.entries = std::move(*entries);
-  plan.sheet.scores = plan.sheet.times = Strings();
-  plan.first_rows = first_occurrences(plan.entries.members);
+  plan.firsts = first_occurrences(plan.entries.members);
   return {};
 }
 
 // Members are imported as they are written. These kinds are seldom what their writer meant.
-void warn_of_odd_members(const ImportPlan& plan) {
-  const Strings& members = plan.entries.members;
-  if (plan.sheet.raw_line) {
-    say(
-        fmt::format("warning: line {} is not UTF-8, and its bytes are kept; if a spreadsheet saved the file, "
-                    "save it as CSV UTF-8",
-                    *plan.sheet.raw_line));
-  }
-  if (plan.sheet.ties || members.empty()) return;
-  for (size_t row = 0; row < members.size(); ++row) {
-    if (members[row].find("\u00a0") == std::string_view::npos) continue;
-    say(fmt::format("warning: line {}: {} has a no-break space, so it differs from the name with a plain one",
-                    plan.sheet.lines[row], quote(members[row])));
+void warn_of_odd_members(Sheet& sheet, const Strings& members) {
+  if (sheet.ties || members.empty()) return;
+  for (size_t record = 0; record < members.size(); ++record) {
+    if (members[record].find("\u00a0") == std::string_view::npos) continue;
+    sheet.warn(fmt::format("{}: {} has a no-break space, so it differs from the name with a plain one",
+                           sheet.position(record), quote(members[record])));
     break;
   }
   const std::string last = to_lower(members[members.size() - 1]);
   if (last == "total" || last == "totals" || last == "grand total" || last == "sum") {
-    say(fmt::format("warning: line {} looks like a row of totals, and is taken as a member",
-                    plan.sheet.lines.back()));
+    sheet.warn(sheet.position(members.size() - 1) + " looks like a row of totals, and is taken as a member");
   }
 }
 
-// Sends the rows in order, and stops soon after the server refuses one. Rows that are already on their way
-// by then may still get in.
-class RowWriter {
- public:
-  RowWriter(Connection& server, const ImportPlan& plan)
-      : server_(server), plan_(plan), progress_("Importing", plan.entries.size()) {}
+Status report_warnings(const Sheet& sheet, bool strict) {
+  for (const std::string& record : sheet.skipped) say("skipped " + record);
+  for (const std::string& warning : sheet.warnings) say("warning: " + warning);
+  const size_t unlisted = sheet.warning_count - sheet.warnings.size();
+  if (unlisted > 0) say("and " + counted(unlisted, "more warning"));
+  if (!strict || sheet.warning_count == 0) return {};
+  return fail("--strict refuses a file with {}", counted(sheet.warning_count, "warning"));
+}
 
-  Status write() {
-    const Entries& entries = plan_.entries;
-    // A ZADD of many members is as many submits in mode SET, for less work.
-    const bool plain =
-        plan_.mode == "set" && entries.times.empty() && !entries.metas.any() && plan_.board.cap == 0;
-    for (size_t row = 0; row < entries.size() && !refusal_ && !server_.failed();) {
-      row = plain ? send_zadd(row) : send_submit(row);
-    }
-    const Status sent = server_.drain();
-    if (!sent.ok()) {
-      return fail("{}; at least {} of {} were written", sent.error().message, written_, total());
-    }
-    if (!refusal_) return {};
-    return fail(
-        "{}. {} of {} were written: all before that line, and perhaps some after it, so there may be "
-        "gaps up to line {}, the last that was sent",
-        refusal_->message, written_, total(), plan_.sheet.lines[sent_ - 1]);
+// Reads the file into the plan, and checks all that can be checked without writing.
+Status prepare(Connection& server, ImportPlan& plan, std::string text, const ImportOptions& options) {
+  const Status read = read_entries(plan, std::move(text), options.sheet);
+  warn_of_odd_members(plan.sheet, plan.entries.members);
+  // A warning often explains the error that follows it.
+  const Status tolerated = report_warnings(plan.sheet, options.strict);
+  RANKD_TRY(read);
+  RANKD_TRY(tolerated);
+  const auto mode = ranking::Mode::parse(options.mode.empty() ? plan.board.text("mode") : options.mode,
+                                         plan.entries.schema);
+  if (!mode.ok()) return fail("--mode: {}", mode.error().message);
+  plan.mode = *mode;
+  return preflight(server, plan);
+}
+
+Status make_board(Connection& server, const ImportPlan& plan) {
+  const ranking::Schema& schema = plan.entries.schema;
+  std::vector<std::string> options{"FIELDS", schema.fields_text(), "TIES",
+                                   std::string(ties_text(schema.ties()))};
+  if (!plan.entries.groupings.empty()) {
+    options.insert(options.end(), {"GROUPS", fmt::format("{}", fmt::join(plan.entries.groupings, ","))});
   }
-
- private:
-  static constexpr size_t kZaddRows = 128;
-  static constexpr size_t kZaddBytes = size_t{16} * 1024;
-
-  // Each returns the first row that it did not send.
-  size_t send_zadd(size_t first) {
-    const Entries& entries = plan_.entries;
-    Strings scores;
-    size_t end = first;
-    for (size_t bytes = 0; end < std::min(entries.size(), first + kZaddRows) && bytes < kZaddBytes; ++end) {
-      scores.push_back(score_text(entries.fields, entries.score(end)));
-      bytes += entries.members[end].size() + scores[end - first].size();
-    }
-    command_ = {"ZADD", plan_.key};
-    for (size_t row = first; row < end; ++row) {
-      command_.insert(command_.end(), {scores[row - first], entries.members[row]});
-    }
-    return send(first, end);
-  }
-
-  size_t send_submit(size_t row) {
-    const Entries& entries = plan_.entries;
-    const std::string score = score_text(entries.fields, entries.score(row));
-    const std::string time = entries.times.empty() ? "" : exact_time(entries.times[row]);
-    command_ = {"LB.SUBMIT", plan_.key, entries.members[row], score};
-    if (plan_.mode != plan_.board.mode) command_.insert(command_.end(), {"MODE", plan_.mode});
-    if (!time.empty()) command_.insert(command_.end(), {"AT", time});
-    if (const auto meta = entries.metas[row]) command_.insert(command_.end(), {"META", *meta});
-    return send(row, row + 1);
-  }
-
-  size_t send(uint32_t first, uint32_t end) {
-    server_.send(command_, [this, first, end](const Reply& reply) {
-      if (!reply.is_error()) {
-        written_ += end - first;
-        progress_.advance(end - first);
-      } else if (!refusal_) {
-        std::string_view cause = reply.text();
-        if (cause.ends_with('.')) cause.remove_suffix(1);
-        refusal_ = fail("the server refused line {}: {}", plan_.sheet.lines[first], cause);
-      }
-    });
-    sent_ = end;
-    return end;
-  }
-
-  std::string total() const { return counted(plan_.entries.size(), "row"); }
-
-  Connection& server_;
-  const ImportPlan& plan_;
-  Progress progress_;
-  Request command_;
-  size_t sent_ = 0;
-  size_t written_ = 0;
-  std::optional<Error> refusal_;
-};
+  RANKD_TRY(server.call(create_command(plan.key, options)));
+  return {};
+}
 
 std::string import_summary(const ImportPlan& plan, bool dry_run) {
   size_t repeats = 0;
-  for (size_t row = 0; row < plan.first_rows.size(); ++row) repeats += plan.first_rows[row] != row ? 1 : 0;
-  std::string origin = plan.board.exists ? "existing board" : "new board";
-  if (!plan.board.exists && plan.board.template_glob)
-    origin += " from the template " + quote(*plan.board.template_glob);
-  return fmt::format("{} {} into {}: {}, {} (mode {}).\nFields: {} ({}).\n",
+  for (size_t entry = 0; entry < plan.firsts.size(); ++entry) repeats += plan.firsts[entry] != entry ? 1 : 0;
+  std::string origin = plan.board.exists() ? "existing board" : "new board";
+  if (!plan.board.exists() && !plan.makes_board())
+    origin += " from the template " + quote(plan.board.text("template"));
+  const size_t skipped = plan.sheet.skipped.size();
+  return fmt::format("{} {} into {}: {}, {} (mode {}).\nFields: {} ({}).\n{}",
                      dry_run ? "Dry run: would import" : "Imported", counted(plan.entries.size(), "row"),
                      printable(quote(plan.key)), counted(plan.entries.size() - repeats, "member"),
-                     counted(repeats, "repeat"), plan.mode, printable(fields_text(plan.entries.fields)),
-                     printable(origin));
+                     counted(repeats, "repeat"), plan.mode.text(),
+                     printable(plan.entries.schema.fields_text()), printable(origin),
+                     skipped == 0 ? "" : "Skipped " + counted(skipped, "row") + " with no score.\n");
 }
 
 Status run_import(const Endpoint& endpoint, const ImportOptions& options) {
@@ -200,54 +130,65 @@ Status run_import(const Endpoint& endpoint, const ImportOptions& options) {
   RANKD_TRY(server);
   const auto board = describe_board(*server, options.key);
   RANKD_TRY(board);
-  if (board->is_view) return fail("{} is a view, which takes no writes", quote(options.key));
-  RANKD_TRY(refuse_period_key(*server, options.key, *board));
+  RANKD_TRY(require_writable(options.key, *board));
 
-  ImportPlan plan{.key = options.key,
-                  .board = *board,
-                  .mode = to_lower(options.mode.empty() ? board->mode : options.mode)};
-  const auto in_file = [&](const Status& status) -> Status {
-    if (status.ok()) return {};
-    return fail("{}: {}. Nothing was written.", options.file, status.error().message);
+  const auto refusal = [&](const Error& cause) {
+    return fail("{}: {}. Nothing was written.", options.file, cause.message);
   };
-  RANKD_TRY(in_file(read_rows(plan, options)));
-  RANKD_TRY(check_mode(plan.mode, plan.entries.fields.size()));
-  RANKD_TRY(in_file(preflight(*server, plan)));
+  auto text = read_file(options.file);
+  if (!text.ok()) return refusal(text.error());
+  ImportPlan plan{.key = options.key, .board = *board};
+  const Status prepared = prepare(*server, plan, std::move(*text), options);
+  if (!prepared.ok()) return refusal(prepared.error());
 
-  // The file's order or its times break ties, whatever `default-ties` says.
-  const std::string ties = plan.sheet.ties.value_or("first");
-  if (!needs_board(*board) && ties != board->ties) {
-    say(fmt::format("the board has TIES {}, so equal scores may not rank as in the file", board->ties));
+  if (!plan.makes_board() && plan.entries.schema.ties() != board->schema().ties()) {
+    say(fmt::format("the board has TIES {}, so equal scores may not rank as in the file",
+                    board->text("ties")));
   }
-  warn_of_odd_members(plan);
-  if (board->cap > 0) say(fmt::format("the board keeps only its best {}", counted(board->cap, "member")));
+  if (const int64_t cap = board->number("cap").value_or(0); cap > 0) {
+    say(fmt::format("the board keeps only its best {}", counted(cap, "member")));
+  }
   if (!options.dry_run) {
-    if (needs_board(*board)) {
-      RANKD_TRY(
-          server->call({"LB.CREATE", plan.key, "FIELDS", fields_text(plan.entries.fields), "TIES", ties}));
-    }
-    RANKD_TRY(RowWriter(*server, plan).write());
+    if (plan.makes_board()) RANKD_TRY(make_board(*server, plan));
+    RANKD_TRY(submit_entries(*server, plan));
   }
   return print(import_summary(plan, options.dry_run));
 }
 
-}  // namespace
+Status add_group(std::vector<GroupOption>& groups, const std::string& text) {
+  const size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos || equals + 1 == text.size()) {
+    return fail("{} is not GROUPING=COL, such as country=Nation or guild:sum=Clan", quote(text));
+  }
+  GroupOption group{text.substr(0, equals), text.substr(equals + 1)};
+  const std::string_view name = grouping_name(group.grouping);
+  for (const GroupOption& earlier : groups) {
+    if (equals_ignoring_case(grouping_name(earlier.grouping), name))
+      return fail("{} is given twice", quote(name));
+  }
+  groups.push_back(std::move(group));
+  return {};
+}
 
-void add_import_command(CommandLine& command_line) {
-  const auto options = std::make_shared<ImportOptions>();
-  OptionList list =
-      command_line.add("import", "Submit the rows of a CSV or JSON Lines file to a board",
-                       [options](const Endpoint& rankd) { return run_import(rankd, *options); });
-  SheetOptions& sheet = options->sheet;
-  list.argument("KEY", options->key, "The board, which is made if it is missing");
-  list.argument("FILE", options->file, "The file, or - for standard input");
+void add_column_options(OptionList& list, SheetOptions& sheet) {
   list.text("--member", "COL", sheet.member, "The column of members");
   list.text("--score", "COL[:TYPE][:asc],...", sheet.score,
             "The columns of the score, the most important first");
   list.text("--time", "COL", sheet.time, "The column of times; without it, file order breaks ties");
   list.text("--meta", "COL", sheet.meta, "The column of metadata");
-  list.text("--mode", "MODE", options->mode,
-            "set, best, add, or a list such as add,max (default: the board's)");
+  const auto store_group = [&sheet](const std::string& text) { return add_group(sheet.groups, text); };
+  list.repeated("--group", "GROUPING=COL", store_group, "The column of each member's group; may be repeated");
+}
+
+void add_reading_options(OptionList& list, SheetOptions& sheet) {
+  list.flag("--no-header", sheet.no_header, "The first line is a result, and columns are named 1, 2, 3...");
+  const auto store_rows = [&sheet](const std::string& pointer) {
+    sheet.rows = pointer;
+    return Status();
+  };
+  list.parsed("--rows", "POINTER", store_rows, "Where the rows are in a JSON file, such as /data/results");
+  list.flag("--skip-unscored", sheet.skip_unscored,
+            "Leave out and list rows whose score is blank, DNF, - or N/A");
   const auto store_delimiter = [&sheet](const std::string& word) -> Status {
     const bool tab = word == "\\t" || equals_ignoring_case(word, "tab");
     if (!tab && (word.size() != 1 || word.find_first_of("\"\r\n") == 0)) {
@@ -266,8 +207,25 @@ void add_import_command(CommandLine& command_line) {
                         {{"s", TimeUnit::kSeconds},
                          {"ms", TimeUnit::kMilliseconds},
                          {"us", TimeUnit::kMicroseconds},
-                         {"ns", TimeUnit::kNanoseconds}},
-                        "The unit of Unix times, where their size does not show it");
+                         {"ns", TimeUnit::kNanoseconds},
+                         {"excel", TimeUnit::kExcelDays}},
+                        "The unit of Unix times, or excel for a spreadsheet's day numbers");
+}
+
+}  // namespace
+
+void add_import_command(CommandLine& command_line) {
+  const auto options = std::make_shared<ImportOptions>();
+  OptionList list =
+      command_line.add("import", "Submit the rows of a CSV or JSON file to a board",
+                       [options](const Endpoint& rankd) { return run_import(rankd, *options); });
+  list.argument("KEY", options->key, "The board, which is made if it is missing");
+  list.argument("FILE", options->file, "The file, or - for standard input");
+  add_column_options(list, options->sheet);
+  add_reading_options(list, options->sheet);
+  list.text("--mode", "MODE", options->mode,
+            "set, best, add, or a list such as add,max (default: the board's)");
+  list.flag("--strict", options->strict, "Refuse a file that gets any warning");
   list.flag("--dry-run", options->dry_run, "Check the file and write nothing");
   list.footer(
       "Examples:\n"

@@ -1,6 +1,7 @@
 #include "rankd/rankctl/import/numbers.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "rankd/base/number.h"
 #include "rankd/base/text.h"
@@ -8,10 +9,6 @@
 
 namespace rankd::rankctl {
 namespace {
-
-bool only_digits(std::string_view text) {
-  return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
-}
 
 // The mark that sets groups of digits apart, if `text` begins with one.
 std::string_view group_mark(std::string_view text, char decimal_mark) {
@@ -64,7 +61,31 @@ std::optional<std::string> read_with_mark(std::string_view cell, char decimal_ma
   return number;
 }
 
+std::string significant_digits(std::string_view number) {
+  std::string digits;
+  for (const char letter : number.substr(0, number.find_first_of("eE"))) {
+    if (letter >= (digits.empty() ? '1' : '0') && letter <= '9') digits += letter;
+  }
+  return digits.erase(digits.find_last_not_of('0') + 1);
+}
+
+// Whether the nearest double gives back all the digits that were written.
+bool double_keeps(std::string_view number) {
+  constexpr size_t kAlwaysKept = std::numeric_limits<double>::digits10;
+  if (number.size() <= kAlwaysKept) return true;
+  const std::string digits = significant_digits(number);
+  const auto value = parse_double(number);
+  if (!value || digits.size() <= kAlwaysKept) return value.has_value();
+  return digits == significant_digits(fmt::format("{}", *value)) ||
+         digits ==
+             significant_digits(fmt::format("{:.{}e}", *value, std::min<size_t>(digits.size(), 800) - 1));
+}
+
 }  // namespace
+
+bool only_digits(std::string_view text) {
+  return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
+}
 
 void NumberReader::observe(std::string_view cell) {
   if (decimal_mark_ || only_digits(cell)) return;
@@ -74,9 +95,8 @@ void NumberReader::observe(std::string_view cell) {
   saw_comma_ = saw_comma_ || (with_comma && !with_point);
 }
 
-Result<std::string> NumberReader::read(std::string_view cell) const {
+Result<std::string> NumberReader::read(std::string_view cell, bool is_money) const {
   if (only_digits(cell)) return std::string(cell);
-  if (trim(cell).empty()) return fail("the score is missing");
   if (decimal_mark_) {
     if (auto number = read_with_mark(cell, *decimal_mark_)) return std::move(*number);
     return fail("{} is not a number with a decimal {}", quote(cell),
@@ -88,13 +108,22 @@ Result<std::string> NumberReader::read(std::string_view cell) const {
   if (!with_point) return *with_comma;
   if (!with_comma || with_point == with_comma) return *with_point;
   if (saw_point_ != saw_comma_) return saw_point_ ? *with_point : *with_comma;
-  if (!saw_point_ && cell.find(usual_mark_) != std::string_view::npos) {
-    return usual_mark_ == '.' ? *with_point : *with_comma;
-  }
+  const bool has_usual_mark = cell.find(usual_mark_) != std::string_view::npos;
+  if (!saw_point_ && has_usual_mark != is_money) return usual_mark_ == '.' ? *with_point : *with_comma;
   return fail("{} is ambiguous: it is {} with --decimal point, and {} with --decimal comma", quote(cell),
               *with_point, *with_comma);
 }
 
 bool is_number(std::string_view cell) { return read_with_mark(cell, '.') || read_with_mark(cell, ','); }
+
+bool TypeFinder::admit(std::string_view number) {
+  const auto fit = [&](int places) {
+    return parse_scaled(number, places).value_or(Scaled{Scaled::kTooHigh}).fit;
+  };
+  while (least_places_ <= most_places_ && fit(least_places_) == Scaled::kFraction) ++least_places_;
+  while (least_places_ <= most_places_ && fit(most_places_) != Scaled::kExact) --most_places_;
+  fits_float_ = fits_float_ && double_keeps(number);
+  return least_places_ <= most_places_ || fits_float_;
+}
 
 }  // namespace rankd::rankctl

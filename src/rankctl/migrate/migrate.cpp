@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "rankd/base/number.h"
@@ -12,6 +14,19 @@
 
 namespace rankd::rankctl {
 namespace {
+
+struct Shape {
+  ranking::Schema schema;
+  size_t cap = 0;
+  bool has_periods = false;
+};
+
+Status append_score(Entries& entries, std::string_view text) {
+  const auto score = entries.schema.parse_score(text);
+  RANKD_TRY(score);
+  entries.scores.insert(entries.scores.end(), score->begin(), score->end());
+  return {};
+}
 
 struct MigrateOptions {
   std::string url;
@@ -111,7 +126,7 @@ class Migration {
 
     std::vector<StagedBoard> boards;
     std::vector<ListedSet> wanted;
-    std::vector<BoardInfo> shapes;
+    std::vector<Shape> shapes;
     for (size_t i = 0; i < listed.size(); ++i) {
       StagedBoard board{.key = listed[i].key, .scratch_key = listed[i].key + suffix_};
       auto shape = shape_board(board, infos[2 * i], infos[2 * i + 1]);
@@ -140,32 +155,37 @@ class Migration {
   }
 
   // Decides what kind of board the key is to be, and how the scratch key becomes one.
-  Result<BoardInfo> shape_board(StagedBoard& board, const Reply& key_info, const Reply& scratch_info) const {
-    const auto target = parse_board_info(key_info);
+  Result<Shape> shape_board(StagedBoard& board, const Reply& key_info, const Reply& scratch_info) const {
+    const auto target = BoardInfo::parse(key_info);
     RANKD_TRY(target);
-    RANKD_TRY(refuse_period_key(server_, board.key, *target));
-    const auto scratch = parse_board_info(scratch_info);
+    RANKD_TRY(require_writable(board.key, *target));
+    const auto scratch = BoardInfo::parse(scratch_info);
     RANKD_TRY(scratch);
-    if (target->exists && !options_.replace) return fail("rankd already has it; --replace replaces it");
+    if (target->exists() && !options_.replace) return fail("rankd already has it; --replace replaces it");
 
-    if (places_ && !target->template_glob) {
+    if (places_ && !target->has("template")) {
       board.options = {"FIELDS", fields_text(places_->fields())};
       if (places_->has_time()) board.options.insert(board.options.end(), {"TIES", "FIRST"});
-      return BoardInfo{.fields = places_->fields()};
+      return Shape{*ranking::Schema::parse(board.options[1], ranking::Ties::kFirst)};
     }
-    const bool same_template = target->template_glob == scratch->template_glob;
+    const bool same_template = target->text("template") == scratch->text("template");
     const BoardInfo& shape = same_template ? *scratch : *target;
-    if (!same_template) board.options = target->options;
-    if (const size_t parts = places_ ? places_->fields().size() : 1; parts != shape.fields.size()) {
-      return fail("its scores have {}, but its template's fields are {}", counted(parts, "part"),
-                  fields_text(shape.fields));
+    for (const char* option : {"fields", "ties", "mode", "cap", "dedupe", "periods", "tz", "daystart",
+                               "weekstart", "grace", "keep"}) {
+      if (!same_template && shape.has(option))
+        board.options.insert(board.options.end(), {option, shape.text(option)});
     }
-    return shape;
+    if (const size_t parts = places_ ? places_->fields().size() : 1;
+        parts != shape.schema().fields().size()) {
+      return fail("its scores have {}, but its template's fields are {}", counted(parts, "part"),
+                  shape.schema().fields_text());
+    }
+    return Shape{shape.schema(), static_cast<size_t>(shape.number("cap").value_or(0)), shape.has("periods")};
   }
 
-  Status fill_board(StagedBoard& board, const BoardInfo& shape, SortedSet set) {
+  Status fill_board(StagedBoard& board, const Shape& shape, SortedSet set) {
     Entries& entries = board.entries;
-    entries = {.fields = shape.fields, .members = std::move(set.members)};
+    entries = {.schema = shape.schema, .members = std::move(set.members)};
     for (size_t row = 0; row < entries.size(); ++row) {
       Status added = member_limit_.check(entries.members[row]);
       if (added.ok()) added = add_score(entries, set.scores[row]);
@@ -182,7 +202,7 @@ class Migration {
   Status add_score(Entries& entries, double score) {
     if (!places_) {
       entries.times.push_back(arrival_);
-      return parse_score(entries.fields, double_text(score), entries.values);
+      return append_score(entries, double_text(score));
     }
     const auto parts = places_->unpack(score);
     RANKD_TRY(parts);
@@ -192,7 +212,7 @@ class Migration {
     late_ += parts->time && !parts->imprecise && *parts->time > arrival_ + kDay ? 1 : 0;
     entries.times.push_back(parts->time.value_or(arrival_));
     // By way of text, since a template's fields may have other types.
-    return parse_score(entries.fields, score_text(places_->fields(), parts->values), entries.values);
+    return append_score(entries, fmt::format("{}", fmt::join(parts->values, "#")));
   }
 
   void record(const StagedBoard& board) {

@@ -126,7 +126,7 @@ Result<Places> Places::parse(std::string_view text, std::string_view time_max, T
     all.push_back({.name = place.name, .places = 0});
     if (!place.is_time()) result.fields_.push_back(all.back());
   }
-  RANKD_TRY(check_fields(all));
+  RANKD_TRY(ranking::Schema::parse(fields_text(all), ranking::Ties::kFirst));
   if (result.fields_.empty()) return fail("--places needs a place besides time");
   const bool timed = result.fields_.size() < all.size();
   if (timed && time_max.empty()) return fail("a place named time holds N - t, so give N with --time-max");

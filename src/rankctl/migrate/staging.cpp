@@ -48,8 +48,8 @@ void build_scratch(Connection& server, StagedBoard& board, const DeferredStop& s
   if (!board.options.empty())
     server.send(create_command(board.scratch_key, board.options), note_refusal(board));
   for (size_t row = 0; row < entries.size() && !board.refusal && !server.failed(); ++row) {
-    server.send({"LB.SUBMIT", board.scratch_key, entries.members[row],
-                 score_text(entries.fields, entries.score(row)), "AT", exact_time(entries.times[row])},
+    server.send({"LB.SUBMIT", board.scratch_key, entries.members[row], entries.score_text(row), "AT",
+                 exact_time(entries.times[row])},
                 note_refusal(board));
     progress.advance();
     if (row % kRowsPerRenewal != 0) continue;

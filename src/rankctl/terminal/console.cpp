@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 #include "rankd/rankctl/terminal/unicode.h"
 
@@ -23,6 +24,28 @@ Status print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return {};
   if (errno == EPIPE) return Error{"", kReaderGone};
   return fail("cannot write the output: {}", std::strerror(errno));
+}
+
+Status print_lines(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += line + '\n';
+  return print(text);
+}
+
+LinePrinter::LinePrinter() : on_terminal_(screen().has_value()) {}
+
+Status LinePrinter::add(std::string_view line) {
+  constexpr size_t kBlockBytes = size_t{64} * 1024;
+  const size_t start = block_.size();
+  block_ += on_terminal_ ? printable(line.substr(0, line.size() - 1)) + '\n' : line;
+  has_escaped_ = has_escaped_ || block_.size() - start != line.size();
+  return block_.size() < kBlockBytes ? Status() : print(std::exchange(block_, {}));
+}
+
+Status LinePrinter::finish() {
+  RANKD_TRY(print(block_));
+  if (has_escaped_) say("some characters are shown escaped; redirect the output to get them as they are");
+  return {};
 }
 
 void say(std::string_view message) {

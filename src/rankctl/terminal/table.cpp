@@ -1,8 +1,10 @@
 #include "rankd/rankctl/terminal/table.h"
 
 #include <algorithm>
+#include <functional>
 #include <unordered_map>
 
+#include "rankd/base/number.h"
 #include "rankd/base/text.h"
 #include "rankd/rankctl/boards/times.h"
 #include "rankd/rankctl/terminal/unicode.h"
@@ -12,24 +14,6 @@ namespace {
 
 // One absurd name must not push every row's score off the screen.
 constexpr size_t kMaxCellWidth = 64;
-
-struct TableColumn {
-  bool flush_right;
-  std::vector<std::string> cells;
-  size_t width = 0;
-
-  TableColumn(std::string_view heading, bool right) : flush_right(right) { add(heading); }
-
-  void add(std::string_view text) {
-    cells.push_back(clip(printable(text), kMaxCellWidth));
-    width = std::max(width, display_width(cells.back()));
-  }
-
-  std::string padded(size_t line) const {
-    const std::string padding(width - display_width(cells[line]), ' ');
-    return flush_right ? padding + cells[line] : cells[line] + padding;
-  }
-};
 
 }  // namespace
 
@@ -50,32 +34,62 @@ std::vector<std::string> movements(const std::vector<TableRow>& before, const st
   return marks;
 }
 
+std::string clock_text(std::string_view seconds) {
+  const bool negative = seconds.starts_with('-');
+  const std::string_view size = seconds.substr(negative ? 1 : 0);
+  const std::string_view decimals = size.substr(std::min(size.find('.'), size.size()));
+  const auto whole = parse_integer(size.substr(0, size.size() - decimals.size()));
+  if (!whole || decimals.find('e') != std::string_view::npos) return std::string(seconds);
+  const std::string minutes =
+      *whole < 3600 ? std::to_string(*whole / 60) : fmt::format("{}:{:02}", *whole / 3600, *whole / 60 % 60);
+  return fmt::format("{}{}:{:02}{}", negative ? "-" : "", minutes, *whole % 60, decimals);
+}
+
 std::vector<std::string> table_lines(const Fields& fields, const std::vector<TableRow>& rows,
-                                     const std::vector<std::string>& marks) {
+                                     const std::vector<std::string>& marks, TableStyle style) {
+  std::vector<std::vector<std::string>> lines(rows.size() + 1);
+  std::vector<bool> flush_right;
+  const auto add_column = [&](std::string_view heading, bool right, const auto& cell_of) {
+    flush_right.push_back(right);
+    lines[0].emplace_back(heading);
+    for (size_t i = 0; i < rows.size(); ++i)
+      lines[i + 1].push_back(clip(printable(cell_of(i)), kMaxCellWidth));
+  };
+  add_column("rank", true, [&](size_t i) { return std::to_string(rows[i].rank); });
   // The marks come early, where a narrow terminal still shows them, and are wide enough not to jump.
-  std::vector<TableColumn> columns{{"rank", true}};
-  if (!marks.empty()) columns.emplace_back("   ", false);
-  columns.emplace_back("member", false);
-  for (const Field& field : fields) columns.emplace_back(field.name, true);
-  columns.emplace_back("time (UTC)", false);
-
-  for (size_t i = 0; i < rows.size(); ++i) {
-    auto column = columns.begin();
-    (column++)->add(std::to_string(rows[i].rank));
-    if (!marks.empty()) (column++)->add(marks[i]);
-    (column++)->add(rows[i].member);
-    auto parts = split(rows[i].score, '#');
-    parts.resize(fields.size());
-    for (const std::string_view part : parts) (column++)->add(part);
-    column->add(readable_time(rows[i].time));
+  if (!marks.empty()) add_column("   ", false, [&](size_t i) { return marks[i]; });
+  add_column("member", false, [&](size_t i) { return rows[i].member; });
+  const bool any_ascending = std::any_of(fields.begin(), fields.end(), std::mem_fn(&Field::ascending));
+  for (size_t field = 0; field < fields.size(); ++field) {
+    const bool clock = style.clock && (any_ascending ? fields[field].ascending : field == 0);
+    add_column(fields[field].name, true, [&](size_t i) {
+      auto parts = split(rows[i].score, '#');
+      parts.resize(fields.size());
+      return clock ? clock_text(parts[field]) : std::string(parts[field]);
+    });
   }
+  if (style.times) add_column("time (UTC)", false, [&](size_t i) { return readable_time(rows[i].time); });
+  if (style.zones) add_column("zone", false, [&](size_t i) { return rows[i].zone; });
+  return aligned_lines(lines, flush_right);
+}
 
-  std::vector<std::string> lines(rows.size() + 1);
-  for (size_t line = 0; line < lines.size(); ++line) {
-    for (size_t i = 0; i + 1 < columns.size(); ++i) lines[line] += columns[i].padded(line) + "  ";
-    lines[line] += columns.back().cells[line];
+std::vector<std::string> aligned_lines(const std::vector<std::vector<std::string>>& lines,
+                                       const std::vector<bool>& flush_right) {
+  std::vector<std::string> aligned(lines.size());
+  std::vector<std::string> cells(lines.size());
+  for (size_t column = 0; column < flush_right.size(); ++column) {
+    size_t width = 0;
+    for (size_t i = 0; i < lines.size(); ++i) {
+      cells[i] = printable(lines[i][column]);
+      width = std::max(width, display_width(cells[i]));
+    }
+    for (size_t i = 0; i < lines.size(); ++i) {
+      const std::string padding(width - display_width(cells[i]), ' ');
+      aligned[i] += (flush_right[column] ? padding + cells[i] : cells[i] + padding) + "  ";
+    }
   }
-  return lines;
+  for (std::string& line : aligned) line.erase(line.find_last_not_of(' ') + 1);
+  return aligned;
 }
 
 }  // namespace rankd::rankctl

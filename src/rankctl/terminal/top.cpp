@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <chrono>
 #include <thread>
@@ -19,25 +21,81 @@ struct TopOptions {
   std::string key;
   int64_t count = 10;
   std::string ranks = "strict";
+  bool clock = false;
   bool watch = false;
   double interval_seconds = 1;
 };
 
 constexpr size_t kTopPage = 1000;
 
-struct TopView {
+// What one look at a board found.
+struct Standings {
   BoardInfo board;
   std::vector<TableRow> rows;
+  bool is_cohort = false;
+  std::string schedule;  // This says when the board opens, resets or closes, if it does.
 };
 
-Result<TopView> fetch_top(Connection& server, const TopOptions& options) {
+// Writes the two largest units of a wait, such as `2d 5h` or `14m`.
+std::string wait_text(Nanos wait) {
+  const int64_t minutes = (wait + kMinute - 1) / kMinute;
+  if (minutes < 60) return fmt::format("{}m", minutes);
+  if (minutes < 24 * int64_t{60}) return fmt::format("{}h {}m", minutes / 60, minutes % 60);
+  return fmt::format("{}d {}h", minutes / 60 / 24, minutes / 60 % 24);
+}
+
+std::string schedule_of(Connection& server, const BoardInfo& board) {
+  const auto opens = board.instant("opens");
+  const auto closes = board.instant("closes");
+  // A window and `all` never reset.
+  const bool recurs =
+      board.has("period") && board.text("period") != "all" && !board.text("period").starts_with("last");
+  const auto end = recurs ? board.instant("end") : std::nullopt;
+  if (!opens && !closes && !end) return "";
+  const auto now = server_time(server);
+  if (!now.ok()) return "";
+  const auto event = [&](std::string_view coming, std::string_view past, Nanos time) {
+    const std::string date = readable_time(time).substr(0, std::string_view("2026-03-04 10:15").size());
+    return time > *now ? fmt::format("{} in {}, at {} UTC", coming, wait_text(time - *now), date)
+                       : fmt::format("{} at {} UTC", past, date);
+  };
+  std::vector<std::string> events;
+  if (opens > *now) events.push_back(event("opens", "", *opens));
+  if (end && (!closes || *end < *closes)) events.push_back(event("resets", "ended", *end));
+  if (closes) events.push_back(event("closes", "closed", *closes));
+  return fmt::format("{}", fmt::join(events, "; "));
+}
+
+// The key of the round that a cohort's key is in: `duo@week:-1` for `duo@week:-1/cohort=gold-1`.
+std::optional<std::string> round_of_cohort(const std::string& key, const BoardInfo& board) {
+  if (!board.has("board")) return std::nullopt;
+  const size_t start = to_lower(key).find("cohort=", board.text("board").size());
+  if (start == std::string::npos || key.find('=', board.text("board").size()) < start) return std::nullopt;
+  if (key[start - 1] != '@' && key[start - 1] != '/') return std::nullopt;
+  return key.substr(0, start - 1);
+}
+
+// The server is asked about each member, as it alone knows the moves that an ended round made.
+Status add_zones(Connection& server, const std::string& round, Standings& standings) {
+  for (TableRow& row : standings.rows) {
+    server.send({"LB.LEAGUE", round, row.member}, [&](const Reply& reply) {
+      standings.is_cohort = standings.is_cohort || !reply.is_error();
+      if (reply[4].text() == "up") row.zone = "▲ promotion";
+      if (reply[4].text() == "down") row.zone = "▼ relegation";
+    });
+  }
+  return server.drain();
+}
+
+Result<Standings> fetch_top(Connection& server, const TopOptions& options) {
   auto board = describe_board(server, options.key);
   RANKD_TRY(board);
-  TopView view{.board = std::move(*board)};
-  std::unordered_set<std::string> shown;  // a member that falls is met again on a later page
+  Standings standings{.board = *board, .schedule = schedule_of(server, *board)};
+  // A member that falls while the pages are read is met again on a later one.
+  std::unordered_set<std::string> shown;
   Reply last;
-  while (view.rows.size() < static_cast<size_t>(options.count)) {
-    const size_t wanted = std::min(kTopPage, options.count - view.rows.size());
+  while (standings.rows.size() < static_cast<size_t>(options.count)) {
+    const size_t wanted = std::min(kTopPage, options.count - standings.rows.size());
     const std::string count = std::to_string(wanted);
     Request command{"LB.TOP", options.key, count, "RANKS", options.ranks, "EXACTTIME"};
     if (!last.is_nil())
@@ -49,24 +107,31 @@ Result<TopView> fetch_top(Connection& server, const TopOptions& options) {
       const auto time = parse_exact_time(last[3].text());
       RANKD_TRY(time);
       if (!shown.emplace(last[1].text()).second) continue;
-      view.rows.push_back(
+      standings.rows.push_back(
           {last[0].integer(), std::string(last[1].text()), std::string(last[2].text()), *time});
     }
     if (page->size() < wanted) break;
   }
-  return view;
+  if (const auto round = round_of_cohort(options.key, *board))
+    RANKD_TRY(add_zones(server, *round, standings));
+  return standings;
 }
 
-std::string joined_lines(const std::vector<std::string>& lines) {
-  std::string text;
-  for (const std::string& line : lines) text += line + '\n';
-  return text;
+std::vector<std::string> lines_of(const Standings& standings, const std::vector<std::string>& marks,
+                                  const TopOptions& options) {
+  // Teams that are ranked by their size have no times.
+  const auto has_time = [](const TableRow& row) { return row.time != 0; };
+  const bool counts_members = standings.board.has("board") &&
+                              standings.board.text("fields") == "members:int:desc" &&
+                              std::none_of(standings.rows.begin(), standings.rows.end(), has_time);
+  return table_lines(standings.board.schema().fields(), standings.rows, marks,
+                     {.clock = options.clock, .times = !counts_members, .zones = standings.is_cohort});
 }
 
 // Overwrites the screen in place, which does not flicker, and sets no mode that would need undoing.
 std::string redrawn(const std::vector<std::string>& lines, Screen size) {
   std::string text = "\x1b[H";
-  for (size_t i = 0; i < lines.size() && i + 1 < size.rows; ++i) {
+  for (size_t i = 0; i < lines.size() && i + 1 < size.lines; ++i) {
     text += clip(lines[i], size.columns - 1) + "\x1b[K\n";
   }
   return text + "\x1b[J";
@@ -75,8 +140,11 @@ std::string redrawn(const std::vector<std::string>& lines, Screen size) {
 // The marks show the latest change, and stay until the next.
 class Watcher {
  public:
-  Watcher(Connection server, const TopOptions& options, TopView view)
-      : server_(std::move(server)), options_(options), view_(std::move(view)), marks_(view_.rows.size()) {}
+  Watcher(Connection server, const TopOptions& options, Standings standings)
+      : server_(std::move(server)),
+        options_(options),
+        standings_(std::move(standings)),
+        marks_(standings_.rows.size()) {}
 
   Status run() {
     while (true) {
@@ -96,19 +164,20 @@ class Watcher {
       RANKD_TRY(reopened);
       server_ = std::move(*reopened);
     }
-    auto view = fetch_top(server_, options_);
-    RANKD_TRY(view);
-    if (view->rows != view_.rows) marks_ = movements(view_.rows, view->rows);
-    view_ = std::move(*view);
+    auto standings = fetch_top(server_, options_);
+    RANKD_TRY(standings);
+    if (standings->rows != standings_.rows) marks_ = movements(standings_.rows, standings->rows);
+    standings_ = std::move(*standings);
     return {};
   }
 
   Status draw() {
     const auto size = screen();
-    const std::string state = size && !trouble_.empty() ? trouble_ : counted(view_.board.members, "member");
-    std::vector<std::string> lines = table_lines(view_.board.fields, view_.rows, marks_);
+    std::string state = size && !trouble_.empty() ? trouble_ : counted(standings_.board.members(), "member");
+    if (size && !standings_.schedule.empty()) state += "; " + standings_.schedule;
+    std::vector<std::string> lines = lines_of(standings_, marks_, options_);
     lines.insert(lines.begin(), printable(options_.key + ": " + state));
-    std::string frame = size ? redrawn(lines, *size) : joined_lines(lines) + '\n';
+    std::string frame = size ? redrawn(lines, *size) : fmt::format("{}\n\n", fmt::join(lines, "\n"));
     if (frame == frame_) return {};
     frame_ = std::move(frame);
     return print(frame_);
@@ -116,7 +185,7 @@ class Watcher {
 
   Connection server_;
   const TopOptions& options_;
-  TopView view_;
+  Standings standings_;
   std::vector<std::string> marks_;
   std::string trouble_;
   std::string frame_;
@@ -125,13 +194,18 @@ class Watcher {
 Status run_top(const Endpoint& endpoint, const TopOptions& options) {
   auto server = Connection::open(endpoint);
   RANKD_TRY(server);
-  auto view = fetch_top(*server, options);
-  RANKD_TRY(view);
-  if (options.watch) return Watcher(std::move(*server), options, std::move(*view)).run();
-  if (view->rows.empty()) {
-    say(view->board.exists ? quote(options.key) + " is empty" : "there is no board " + quote(options.key));
+  auto standings = fetch_top(*server, options);
+  RANKD_TRY(standings);
+  // Programs read the table, so the schedule goes with the messages. On a screen, a watcher shows it.
+  const std::string schedule =
+      standings->schedule.empty() ? "" : quote(options.key) + ' ' + standings->schedule;
+  if (!schedule.empty() && !(options.watch && screen())) say(schedule);
+  if (options.watch) return Watcher(std::move(*server), options, std::move(*standings)).run();
+  if (standings->rows.empty()) {
+    say(standings->board.exists() ? quote(options.key) + " is empty"
+                                  : "there is no board " + quote(options.key));
   }
-  return print(joined_lines(table_lines(view->board.fields, view->rows, {})));
+  return print_lines(lines_of(*standings, {}, options));
 }
 
 }  // namespace
@@ -140,11 +214,10 @@ void add_top_command(CommandLine& command_line) {
   const auto options = std::make_shared<TopOptions>();
   OptionList list = command_line.add("top", "Show the best of a board as a table",
                                      [options](const Endpoint& rankd) { return run_top(rankd, *options); });
-  list.argument("KEY", options->key, "The board");
+  list.argument("KEY", options->key, "The board, or one of its period, group or team keys");
   list.integer("-n", options->count, 1, UINT32_MAX, "How many rows");
-  list.choice<std::string>("--ranks", options->ranks,
-                           {{"strict", "strict"}, {"competition", "competition"}, {"dense", "dense"}},
-                           "How ties rank: 1 2 3 4 (default), 1 2 2 4 or 1 2 2 3");
+  add_ranks_option(list, options->ranks);
+  list.flag("--clock", options->clock, "Show seconds as clock times, such as 1:21.046");
   list.flag("--watch", options->watch, "Redraw it and mark who moved, until Ctrl-C");
   const auto store_interval = [options](const std::string& word) -> Status {
     options->interval_seconds = parse_double(word).value_or(0);

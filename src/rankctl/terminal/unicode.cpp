@@ -1,45 +1,48 @@
 #include "rankd/rankctl/terminal/unicode.h"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <climits>
-#include <clocale>
-#include <cwchar>
-#include <cwctype>
 #include <optional>
 
 namespace rankd::rankctl {
 namespace {
 
-constexpr wchar_t kZeroWidthNoBreakSpace = 0xfeff;  // a stray byte order mark
+constexpr int32_t kZeroWidthNoBreakSpace = 0xfeff;  // This is a stray byte order mark.
 
 struct Character {
   std::string_view bytes;
-  std::optional<wchar_t> code;  // none for a byte that is not UTF-8
+  std::optional<int32_t> code;  // A byte that is not UTF-8 has none.
 };
 
 Character take_character(std::string_view& text) {
-  wchar_t code = static_cast<unsigned char>(text[0]);
-  std::mbstate_t state{};
-  const size_t size = code < 0x80 ? 1 : std::mbrtowc(&code, text.data(), text.size(), &state);
-  const bool valid = size <= text.size() && code <= 0x10ffff;
-  const Character character{text.substr(0, valid ? size : 1), valid ? std::optional(code) : std::nullopt};
+  int32_t code = static_cast<unsigned char>(text[0]);
+  const auto size =
+      code < 0x80 ? 1
+                  : utf8proc_iterate(reinterpret_cast<const uint8_t*>(text.data()), std::ssize(text), &code);
+  const Character character{text.substr(0, size > 0 ? size : 1),
+                            size > 0 ? std::optional(code) : std::nullopt};
   text.remove_prefix(character.bytes.size());
   return character;
 }
 
-size_t columns_of(const Character& character) { return std::max(wcwidth(character.code.value_or('?')), 0); }
+size_t columns_of(const Character& character) { return utf8proc_charwidth(character.code.value_or('?')); }
 
-bool changes_direction(wchar_t code) {
+bool changes_direction(int32_t code) {
   return code == 0x061c || code == 0x200e || code == 0x200f || (code >= 0x202a && code <= 0x202e) ||
          (code >= 0x2066 && code <= 0x2069);
 }
 
-}  // namespace
+bool is_safe_to_show(int32_t code) {
+  const utf8proc_category_t category = utf8proc_category(code);
+  return category != UTF8PROC_CATEGORY_CC && category != UTF8PROC_CATEGORY_CN &&
+         category != UTF8PROC_CATEGORY_ZL && category != UTF8PROC_CATEGORY_ZP && !changes_direction(code) &&
+         code != kZeroWidthNoBreakSpace;
+}
 
-void use_utf8() { std::setlocale(LC_CTYPE, "C.UTF-8"); }
+}  // namespace
 
 size_t utf8_prefix(std::string_view text) {
   std::string_view rest = text;
@@ -53,7 +56,7 @@ std::string printable(std::string_view text) {
   std::string shown;
   while (!text.empty()) {
     const auto [bytes, code] = take_character(text);
-    if (code && std::iswprint(*code) && !changes_direction(*code) && *code != kZeroWidthNoBreakSpace) {
+    if (code && is_safe_to_show(*code)) {
       shown += bytes;
     } else if (bytes.size() == 1) {
       shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(bytes[0]));
@@ -81,13 +84,31 @@ std::string clip(std::string_view text, size_t width) {
   }
 }
 
+bool has_currency_sign(std::string_view text) {
+  while (!text.empty()) {
+    if (utf8proc_category(take_character(text).code.value_or(0)) == UTF8PROC_CATEGORY_SC) return true;
+  }
+  return false;
+}
+
+bool is_lettering(std::string_view text, std::string_view others) {
+  while (!text.empty()) {
+    const auto [bytes, code] = take_character(text);
+    const utf8proc_category_t category = utf8proc_category(code.value_or(0));
+    const bool letter = category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_MC;
+    if (!letter && category != UTF8PROC_CATEGORY_SC && others.find(bytes) == std::string_view::npos)
+      return false;
+  }
+  return true;
+}
+
 std::string fold_case(std::string_view text) {
   std::string folded;
   while (!text.empty()) {
     const auto [bytes, code] = take_character(text);
-    char lower[MB_LEN_MAX];
-    std::mbstate_t state{};
-    folded += code ? std::string_view(lower, std::wcrtomb(lower, std::towlower(*code), &state)) : bytes;
+    uint8_t lower[4];
+    if (code) folded.append(lower, lower + utf8proc_encode_char(utf8proc_tolower(*code), lower));
+    if (!code) folded += bytes;
   }
   return folded;
 }

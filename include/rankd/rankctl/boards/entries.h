@@ -31,7 +31,7 @@ class Strings {
   std::vector<size_t> ends_;
 };
 
-// Strings, each of which may be absent, as are all those past the end.
+// Strings of which any may be absent. All those past the end are absent too.
 class OptionalStrings {
  public:
   void push_back(std::optional<std::string_view> text) {
@@ -54,21 +54,32 @@ class OptionalStrings {
 // For each string, the index of the first one that equals it.
 std::vector<uint32_t> first_occurrences(const Strings& strings);
 
-// Entries on their way to or from a board, column by column. A member may come more than once.
+// Entries on their way to or from a board, stored column by column. A member may come more than once.
 struct Entries {
-  Fields fields;
+  ranking::Schema schema = ranking::Schema();
+  std::vector<std::string> groupings;  // Each is spelt as GROUPS declares it, such as `guild:sum`.
   Strings members;
-  std::vector<Value> values;  // row by row
-  std::vector<Nanos> times;   // empty if the server is to stamp them
+  std::vector<ranking::Word> scores;  // Each entry has one word for each field.
+  std::vector<Nanos> times;           // This is empty if the server is to stamp the entries.
   OptionalStrings metas;
+  Strings groups;  // Each entry has one for each grouping, which is empty if it is in no group.
 
   size_t size() const { return members.size(); }
-  std::span<const Value> score(size_t row) const {
-    return std::span(values).subspan(row * fields.size(), fields.size());
+  ranking::WordSpan score(size_t entry) const {
+    return std::span(scores).subspan(entry * schema.fields().size(), schema.fields().size());
+  }
+  std::string score_text(size_t entry) const { return schema.score_text(ranking::Score(score(entry))); }
+  std::string_view group(size_t entry, size_t grouping) const {
+    return groups[entry * groupings.size() + grouping];
   }
 };
 
-// The rows of the standings, best first, with each member once. The entries must have times.
-std::vector<uint32_t> standings(const Entries& entries, std::string_view ties);
+// The `guild` of `guild:sum`.
+inline std::string_view grouping_name(std::string_view declaration) {
+  return declaration.substr(0, declaration.find(':'));
+}
+
+// The indexes of the entries, best first, with each member once. The entries must have times.
+std::vector<uint32_t> standings(const Entries& entries);
 
 }  // namespace rankd::rankctl

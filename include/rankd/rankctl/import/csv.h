@@ -12,10 +12,10 @@ struct csv_parser;
 namespace rankd::rankctl {
 
 struct Record {
-  size_t line = 0;  // where it begins, from 1
+  size_t line = 0;  // The line on which it begins, counted from 1.
   std::vector<std::string> cells;
 
-  // Empty past the end.
+  // A cell past the end is empty.
   std::string_view cell(size_t column) const {
     return column < cells.size() ? std::string_view(cells[column]) : std::string_view();
   }
@@ -31,7 +31,7 @@ class CsvReader {
   CsvReader(std::string_view text, char delimiter);
   ~CsvReader();
 
-  // Reads the next record that has anything in it. False at the end.
+  // Reads the next record that has anything in it. Returns false at the end.
   Result<bool> next(Record& record);
   size_t bytes_left() const { return rest_.size(); }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The two file formats, each with its writer and its reader. docs/rankctl.md describes them.
+// The file formats: each that export writes has its reader beside it. docs/rankctl.md describes them.
 
 #include <string>
 #include <string_view>
@@ -10,13 +10,19 @@
 
 namespace rankd::rankctl {
 
-std::string csv_header(const Fields& fields, std::string_view ties);
-std::string csv_line(const Entries& entries, size_t row, size_t rank);
+std::string csv_header(const Entries& entries);
+std::string csv_line(const Entries& entries, size_t entry, size_t rank);
 Result<Sheet> read_csv(std::string_view text, const SheetOptions& options, const Fields& board_fields);
 
-std::string json_line(const Entries& entries, size_t row, size_t rank, std::string_view ties);
-// Stands for a board without entries, whose fields would otherwise be lost.
-std::string json_empty_board(const Fields& fields, std::string_view ties);
-Result<Sheet> read_json_lines(std::string_view text);
+std::string json_line(const Entries& entries, size_t entry, size_t rank);
+// This line stands for a board without entries, whose fields would otherwise be lost.
+std::string json_empty_board(const Entries& entries);
+// Whether the first line has the keys that json_line or json_empty_board write.
+bool is_json_export(std::string_view text);
+Result<Sheet> read_json_export(std::string_view text, const SheetOptions& options);
+
+// Reads other people's JSON: an array of objects, an object of names and scores, either of them inside
+// a wrapper, or one object on each line.
+Result<Sheet> read_json_table(std::string_view text, const SheetOptions& options, const Fields& board_fields);
 
 }  // namespace rankd::rankctl

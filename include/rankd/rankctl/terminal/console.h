@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "rankd/base/clock.h"
 #include "rankd/base/result.h"
@@ -15,15 +16,33 @@ inline constexpr std::string_view kReaderGone = "PIPE";
 
 // Writes a result to standard output, and flushes it.
 Status print(std::string_view text);
+// The lines must be printable, and have no line ends.
+Status print_lines(const std::vector<std::string>& lines);
+
+// Writes the lines of a file to standard output, in blocks. A file or a pipe gets them as they are.
+// A terminal gets them made printable, as it would obey the control characters in a name.
+class LinePrinter {
+ public:
+  LinePrinter();
+
+  // The line must have its line end.
+  Status add(std::string_view line);
+  Status finish();
+
+ private:
+  std::string block_;
+  bool on_terminal_;
+  bool has_escaped_ = false;
+};
 
 // Writes one line to standard error, made printable.
 void say(std::string_view message);
 
-// "1 row", "2 rows".
+// Writes "1 row" or "2 rows".
 std::string counted(size_t count, std::string_view noun);
 
 struct Screen {
-  size_t rows;
+  size_t lines;
   size_t columns;
 };
 
@@ -34,13 +53,13 @@ std::optional<Screen> screen();
 // only after a moment, and is erased at the end.
 class Progress {
  public:
-  // A `total` of 0 is unknown.
+  // A `total` of 0 means that the total is unknown.
   Progress(std::string activity, size_t total);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  // Cheap enough to call for every row.
+  // This is cheap enough to call for every entry.
   void advance(size_t steps = 1);
 
  private:

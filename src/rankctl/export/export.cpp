@@ -5,7 +5,6 @@
 #include "rankd/rankctl/commands.h"
 #include "rankd/rankctl/import/formats.h"
 #include "rankd/rankctl/terminal/console.h"
-#include "rankd/rankctl/terminal/unicode.h"
 
 namespace rankd::rankctl {
 namespace {
@@ -17,7 +16,6 @@ struct ExportOptions {
 };
 
 constexpr std::string_view kExportPage = "500";
-constexpr size_t kOutputBlock = size_t{64} * 1024;
 
 // Adds the current entries of the members on one page of ZSCAN.
 Status fetch_entries(Connection& server, std::string_view key, const Reply& page, Entries& entries) {
@@ -25,16 +23,23 @@ Status fetch_entries(Connection& server, std::string_view key, const Reply& page
   Request command{"LB.AMONG", key, count};
   for (size_t i = 0; i < page.size(); i += 2) command.push_back(page[i].text());
   command.insert(command.end(), {"EXACTTIME", "WITHMETA"});
+  if (!entries.groupings.empty()) command.emplace_back("WITHGROUPS");
   const auto rows = server.call(command);
   RANKD_TRY(rows);
   for (size_t i = 0; i < rows->size(); ++i) {
     const Reply row = (*rows)[i];
     const auto time = parse_exact_time(row[3].text());
     RANKD_TRY(time);
-    RANKD_TRY(parse_score(entries.fields, row[2].text(), entries.values));
+    const auto score = entries.schema.parse_score(row[2].text());
+    RANKD_TRY(score);
     entries.members.push_back(row[1].text());
+    entries.scores.insert(entries.scores.end(), score->begin(), score->end());
     entries.times.push_back(*time);
-    entries.metas.push_back(row[5].is_nil() ? std::nullopt : std::optional(row[5].text()));
+    const Reply meta = row[row.size() - 1];
+    entries.metas.push_back(meta.is_nil() ? std::nullopt : std::optional(meta.text()));
+    for (size_t grouping = 0; grouping < entries.groupings.size(); ++grouping) {
+      entries.groups.push_back(row[5][grouping].text());
+    }
   }
   return {};
 }
@@ -42,8 +47,8 @@ Status fetch_entries(Connection& server, std::string_view key, const Reply& page
 // Paging down the standings would miss whoever climbs past the page being read. A scan misses
 // nobody, at the price of sorting here.
 Result<Entries> read_board(Connection& server, std::string_view key, const BoardInfo& board) {
-  Entries entries{.fields = board.fields};
-  Progress progress("Exporting", board.members);
+  Entries entries{.schema = board.schema(), .groupings = board.list("groups")};
+  Progress progress("Exporting", board.members());
   std::string cursor = "0";
   do {
     const auto reply = server.call({"ZSCAN", key, cursor, "COUNT", kExportPage});
@@ -56,35 +61,22 @@ Result<Entries> read_board(Connection& server, std::string_view key, const Board
   return entries;
 }
 
-Status print_standings(const Entries& entries, const std::vector<uint32_t>& rows, std::string_view ties,
+Status print_standings(const Entries& entries, const std::vector<uint32_t>& order,
                        const ExportOptions& options) {
   const bool csv = options.format == "csv";
-  const bool on_terminal = screen().has_value();
-  bool escaped = false;
-  std::string out;
-  // A terminal would obey the control characters in a name.
-  const auto add = [&](const std::string& line) {
-    const size_t start = out.size();
-    out += on_terminal ? printable(std::string_view(line).substr(0, line.size() - 1)) + '\n' : line;
-    escaped = escaped || out.size() - start != line.size();
-  };
-  if (csv) add(csv_header(entries.fields, ties));
-  if (!csv && rows.empty()) add(json_empty_board(entries.fields, ties));
+  LinePrinter printer;
+  if (csv) RANKD_TRY(printer.add(csv_header(entries)));
+  if (!csv && order.empty()) RANKD_TRY(printer.add(json_empty_board(entries)));
   size_t rank = 0;
-  for (size_t place = 0; place < rows.size(); ++place) {
-    const auto score = entries.score(rows[place]);
+  for (size_t place = 0; place < order.size(); ++place) {
+    const auto score = entries.score(order[place]);
     const bool tied =
-        place > 0 && std::equal(score.begin(), score.end(), entries.score(rows[place - 1]).begin());
+        place > 0 && std::equal(score.begin(), score.end(), entries.score(order[place - 1]).begin());
     if (!tied || options.ranks == "strict") rank = options.ranks == "dense" ? rank + 1 : place + 1;
-    add(csv ? csv_line(entries, rows[place], rank) : json_line(entries, rows[place], rank, ties));
-    if (out.size() >= kOutputBlock) {
-      RANKD_TRY(print(out));
-      out.clear();
-    }
+    RANKD_TRY(
+        printer.add(csv ? csv_line(entries, order[place], rank) : json_line(entries, order[place], rank)));
   }
-  RANKD_TRY(print(out));
-  if (escaped) say("some characters are shown escaped; redirect the output to get them as they are");
-  return {};
+  return printer.finish();
 }
 
 Status run_export(const Endpoint& endpoint, const ExportOptions& options) {
@@ -92,22 +84,24 @@ Status run_export(const Endpoint& endpoint, const ExportOptions& options) {
   RANKD_TRY(server);
   const auto before = describe_board(*server, options.key);
   RANKD_TRY(before);
-  if (!before->exists) return fail("there is no board {}", quote(options.key));
+  if (!before->exists()) return fail("there is no board {}", quote(options.key));
   const auto entries = read_board(*server, options.key, *before);
   RANKD_TRY(entries);
   const auto after = describe_board(*server, options.key);
   RANKD_TRY(after);
-  if (!after->exists || fields_text(after->fields) != fields_text(before->fields)) {
+  if (!after->exists() || after->schema() != before->schema()) {
     return fail("{} was deleted or replaced while it was read", quote(options.key));
   }
 
-  const std::vector<uint32_t> rows = standings(*entries, before->ties);
-  if (rows.size() != after->members) {
+  const std::vector<uint32_t> order = standings(*entries);
+  if (order.size() != after->members()) {
     say(fmt::format("the board changed while it was read: the export has {}, and the board now has {}",
-                    counted(rows.size(), "member"), after->members));
+                    counted(order.size(), "member"), after->members()));
   }
-  if (after->hidden > 0) say("the export leaves out " + counted(after->hidden, "hidden member"));
-  return print_standings(*entries, rows, before->ties, options);
+  if (const int64_t hidden = after->number("hidden").value_or(0); hidden > 0) {
+    say("the export leaves out " + counted(hidden, "hidden member") + "; --all includes them");
+  }
+  return print_standings(*entries, order, options);
 }
 
 }  // namespace
@@ -118,9 +112,7 @@ void add_export_command(CommandLine& command_line) {
       command_line.add("export", "Print a whole board in a form that import reads back",
                        [options](const Endpoint& rankd) { return run_export(rankd, *options); });
   list.argument("KEY", options->key, "The board");
-  list.choice<std::string>("--ranks", options->ranks,
-                           {{"strict", "strict"}, {"competition", "competition"}, {"dense", "dense"}},
-                           "How ties rank: 1 2 3 4 (default), 1 2 2 4 or 1 2 2 3");
+  add_ranks_option(list, options->ranks);
   list.choice<std::string>("--format", options->format, {{"csv", "csv"}, {"jsonl", "jsonl"}},
                            "CSV (default) or JSON Lines");
   list.footer("Example:\n  rankctl export game@month:-1 --ranks competition > last-month.csv");

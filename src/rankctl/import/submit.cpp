@@ -1,0 +1,93 @@
+#include <algorithm>
+
+#include "rankd/rankctl/import/plan.h"
+#include "rankd/rankctl/terminal/console.h"
+
+namespace rankd::rankctl {
+namespace {
+
+class Submitter {
+ public:
+  Submitter(Connection& server, const ImportPlan& plan)
+      : server_(server), plan_(plan), mode_(plan.mode.text()), progress_("Importing", plan.entries.size()) {}
+
+  Status run() {
+    const Entries& entries = plan_.entries;
+    // A ZADD of many members is as many submits in mode SET, for less work.
+    const bool plain = mode_ == "set" && entries.times.empty() && !entries.metas.any() &&
+                       entries.groupings.empty() && plan_.board.number("cap") == 0;
+    while (sent_ < entries.size() && !refusal_ && !server_.failed()) plain ? send_zadd() : send_submit();
+    const Status drained = server_.drain();
+    const std::string written =
+        fmt::format("{} of {} were written", written_, counted(entries.size(), "row"));
+    if (!drained.ok()) return fail("{}; at least {}", drained.error().message, written);
+    if (!refusal_) return {};
+    return fail(
+        "{}. {}: all before that {}, and perhaps some after it, so there may be gaps up to {}, the last "
+        "that was sent",
+        refusal_->message, written, plan_.sheet.record_noun, plan_.sheet.position(sent_ - 1));
+  }
+
+ private:
+  static constexpr size_t kZaddMembers = 128;
+  static constexpr size_t kZaddBytes = size_t{16} * 1024;
+
+  void send_zadd() {
+    const Entries& entries = plan_.entries;
+    const size_t most = std::min(entries.size() - sent_, kZaddMembers);
+    Strings scores;
+    for (size_t i = 0, bytes = 0; i < most && bytes < kZaddBytes; ++i) {
+      scores.push_back(entries.score_text(sent_ + i));
+      bytes += entries.members[sent_ + i].size() + scores[i].size();
+    }
+    request_ = {"ZADD", plan_.key};
+    for (size_t i = 0; i < scores.size(); ++i)
+      request_.insert(request_.end(), {scores[i], entries.members[sent_ + i]});
+    send(scores.size());
+  }
+
+  void send_submit() {
+    const Entries& entries = plan_.entries;
+    const std::string score = entries.score_text(sent_);
+    const std::string time = entries.times.empty() ? "" : exact_time(entries.times[sent_]);
+    request_ = {"LB.SUBMIT", plan_.key, entries.members[sent_], score, "MODE", mode_};
+    if (!time.empty()) request_.insert(request_.end(), {"AT", time});
+    if (const auto meta = entries.metas[sent_]) request_.insert(request_.end(), {"META", *meta});
+    for (size_t i = 0; i < entries.groupings.size(); ++i) {
+      const std::string_view group = entries.group(sent_, i);
+      if (!group.empty())
+        request_.insert(request_.end(), {"GROUP", grouping_name(entries.groupings[i]), group});
+    }
+    send(1);
+  }
+
+  // Sends the request, which holds the next `count` entries.
+  void send(uint32_t count) {
+    server_.send(request_, [this, first = static_cast<uint32_t>(sent_), count](const Reply& reply) {
+      if (!reply.is_error()) {
+        written_ += count;
+        progress_.advance(count);
+      } else if (!refusal_) {
+        std::string_view cause = reply.text();
+        if (cause.ends_with('.')) cause.remove_suffix(1);
+        refusal_ = fail("the server refused {}: {}", plan_.sheet.position(first), cause);
+      }
+    });
+    sent_ += count;
+  }
+
+  Connection& server_;
+  const ImportPlan& plan_;
+  const std::string mode_;
+  Progress progress_;
+  Request request_;
+  size_t sent_ = 0;
+  size_t written_ = 0;
+  std::optional<Error> refusal_;
+};
+
+}  // namespace
+
+Status submit_entries(Connection& server, const ImportPlan& plan) { return Submitter(server, plan).run(); }
+
+}  // namespace rankd::rankctl
