@@ -1,4 +1,4 @@
-// The index alone, one operation at a time, with no batch to overlap its cache misses.
+// Measures the index alone, one operation at a time, with no batch to overlap its cache misses.
 
 #include <benchmark/benchmark.h>
 
@@ -13,7 +13,7 @@ namespace {
 constexpr Shape kOneField{.words = 2, .ordered = 2, .scored = 1};
 constexpr int64_t kAllDistinct = INT64_MAX;
 
-// Members p:000000000000 and up, with random scores.
+// An index of the members p:000000000000 and up, with random scores.
 class Sample {
  public:
   Sample(size_t members, Word scores) : members_(members), scores_(scores) {
@@ -76,7 +76,7 @@ size_t hundred_rows(Sample& sample) {
   return bytes;
 }
 
-// Registered board by board, so that each sample is built once.
+// The benchmarks are registered board by board, so that each sample is built once.
 const bool kRegistered = [] {
   const std::pair<const char*, void (*)(benchmark::State&)> operations[] = {
       {"move", measure<move>},

@@ -26,6 +26,7 @@ class Work:
     connections: int = 16
     pipeline: int = 32
     keyspace: int | None = None
+    options: Sequence[str] = ()  # further flags for whichever program it is
 
 
 def member(source: str, n: int) -> str:
@@ -43,8 +44,8 @@ def run_redis_benchmark(server: Server, work: Work, commands: int) -> Sample:
     batch = work.connections * work.pipeline
     commands = max(1, commands // batch) * batch
     options = f"-p {server.port} -c {work.connections} -P {work.pipeline} -r {work.keyspace} -n {commands}"
-    result = subprocess.run(["redis-benchmark", "--csv", *options.split(), *work.jobs[0].split()],
-                            capture_output=True, text=True, timeout=PATIENCE)
+    result = subprocess.run(["redis-benchmark", "--csv", *options.split(), *work.options,
+                             *work.jobs[0].split()], capture_output=True, text=True, timeout=PATIENCE)
     if result.returncode != 0:
         raise Failure(f"redis-benchmark on {server.name}: {result.stderr.strip()}")
     row = next(csv.DictReader(result.stdout.splitlines()))
@@ -56,10 +57,10 @@ class Load:
     """A run of rankd_load, which has connected by the time that the constructor returns."""
 
     def __init__(self, program: Path, server: Server, work: Work, *options: str) -> None:
-        self._description = f"{work.jobs[0]} on {server.name}"
+        self._description = f"{work.jobs[0]:.200} on {server.name}"
         shape = f"--port {server.port} --connections {work.connections} --pipeline {work.pipeline}"
-        self._process = subprocess.Popen([program, *shape.split(), *options, *work.jobs], text=True,
-                                         stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+        self._process = subprocess.Popen([program, *shape.split(), *work.options, *options, *work.jobs],
+                                         text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                                          stderr=subprocess.PIPE)
         assert self._process.stdout
         self._process.stdout.readline()

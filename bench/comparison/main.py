@@ -14,8 +14,7 @@ from pathlib import Path
 from . import chart, markdown
 from .groups import GROUPS
 from .lab import Lab
-from .rows import Row
-from .server import Failure
+from .measurements import Measurement
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -27,27 +26,37 @@ def parse_arguments() -> argparse.Namespace:
         epilog="groups:\n" + "\n".join(f"  {name:14}{group.__doc__}" for name, group in GROUPS.items()))
     parser.add_argument("groups", nargs="*", metavar="GROUP", help="what to measure (default: everything)")
     parser.add_argument("--quick", action="store_true",
-                        help="a rough look: 100,000 members and one round of 0.3 s, unless given")
+                        help="a rough look: 100,000 members and one round, unless given")
     parser.add_argument("--members", type=int, help="on the usual board; others scale with it (1,000,000)")
-    parser.add_argument("--rounds", type=int, help="turns that each server takes at each row (9)")
-    parser.add_argument("--seconds", type=float, help="the length of a turn (0.4)")
+    parser.add_argument("--rounds", type=int, help="turns that each server takes at each load (5)")
+    parser.add_argument("--seconds", type=float, help="the length of a turn (0.3)")
     parser.add_argument("--build", type=Path, metavar="DIR",
-                        help="where rankd and rankd_load are (default: build them)")
+                        help="where rankd, rankctl and rankd_load are (default: build them)")
     for peer in ("redis", "valkey"):
         parser.add_argument(f"--{peer}", type=Path, metavar="PROGRAM",
                             help=f"{peer}-server (default: install it with micromamba)")
+    parser.add_argument("--baseline", type=Path, metavar="PROGRAM",
+                        help="another rankd, such as the last release, for the group `baseline`")
+    parser.add_argument("--update", type=Path, metavar="PAGE",
+                        help="also update the tables and the chart of this page, such as docs/performance.md")
     parser.add_argument("--output", type=Path, metavar="DIR", default=ROOT / "build/compare",
                         help="where results.md and chart.svg go (build/compare)")
     # Many short turns, since the speed of a shared machine drifts within seconds.
-    parser.set_defaults(members=1_000_000, rounds=9, seconds=0.4)
+    parser.set_defaults(members=1_000_000, rounds=5, seconds=0.3)
     if parser.parse_args().quick:
-        parser.set_defaults(members=100_000, rounds=1, seconds=0.3)
+        parser.set_defaults(members=100_000, rounds=1)
 
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.groups if name not in GROUPS]:
         parser.error(f"there is no group {unknown[0]!r}; choose from {', '.join(GROUPS)}")
+    if "baseline" in arguments.groups and not arguments.baseline:
+        parser.error("the group `baseline` needs --baseline")
+    if not arguments.groups:
+        arguments.groups = [name for name in GROUPS if name != "baseline" or arguments.baseline]
     if arguments.members < 1000 or arguments.rounds < 1 or arguments.seconds < 0.05:
         parser.error("the least that can be measured is 1000 members, 1 round and 0.05 seconds")
+    if arguments.update and not arguments.update.is_file():
+        parser.error(f"there is no page {arguments.update}")
     if len(os.sched_getaffinity(0)) < 2:
         parser.error("the servers and the load need a core each")
     return arguments
@@ -58,16 +67,16 @@ def output_of(*command: str | Path) -> str:
 
 
 def make_lab(arguments: argparse.Namespace) -> Lab:
-    subprocess.run([ROOT / "scripts/install-packages", "cli"], check=True, stdout=sys.stderr)
+    subprocess.run([ROOT / "scripts/install-packages", "bench"], check=True, stdout=sys.stderr)
     if not arguments.build:
-        subprocess.run([ROOT / "scripts/build", "rankd", "rankd_load"], check=True, stdout=sys.stderr)
+        subprocess.run([ROOT / "scripts/build", "all", "rankd_load"], check=True, stdout=sys.stderr)
     build = (arguments.build or ROOT / "build").resolve()
     programs = {"rankd": build / "rankd"}
     for name, given in (("Redis", arguments.redis), ("Valkey", arguments.valkey)):
         programs[name] = given or Path(output_of(ROOT / "scripts/install-conda", f"{name.lower()}-server"))
     cores = sorted(os.sched_getaffinity(0))
-    return Lab(programs, build / "rankd_load", arguments.members, arguments.rounds, arguments.seconds,
-               server_core=cores[0], load_core=cores[1])
+    return Lab(programs, arguments.baseline, build / "rankd_load", build / "rankctl", arguments.members,
+               arguments.rounds, arguments.seconds, server_core=cores[0], load_core=cores[1])
 
 
 def describe(lab: Lab) -> str:
@@ -75,40 +84,44 @@ def describe(lab: Lab) -> str:
                 for name, program in lab.programs.items()]
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     return (f"{', '.join(versions)}, on {models[0] if models else platform.machine()} "
-            f"with {os.cpu_count()} cores. {lab.members:,} members unless a row says otherwise. "
-            f"Rates are medians of {lab.rounds} × up to {lab.seconds:g} s. A ratio is rankd's figure over "
-            "the better peer's, unless it names something else.\n")
+            f"with {os.cpu_count()} cores; {lab.members:,} members; {lab.rounds} rounds of "
+            f"{lab.seconds:g} s.")
 
 
-def compare(lab: Lab, names: list[str], output: Path) -> bool:
-    """Prints the report as it grows. A group that fails is reported, and the others still run."""
-    report: list[str] = []
-    rows: list[Row] = []
-    succeeded = True
-
-    def add(text: str) -> None:
-        report.append(text)
-        print(text, flush=True)
-
-    add(describe(lab))
+def compare(lab: Lab, names: list[str], output: Path, page: Path | None) -> None:
+    """Writes the report after each group, so that a run which is cut short keeps what it has measured."""
+    conditions = describe(lab)
+    report = [f"{conditions} A ratio is rankd's figure over the better peer's, unless it names another.\n"]
+    print(report[0], flush=True)
+    everything: list[Measurement] = []
     for name in names:
-        started = time.monotonic()
-        first = len(rows)
-        failure = ""
-        try:
-            for row in GROUPS[name](lab):
-                rows.append(row)
-        except Failure as error:
-            failure, succeeded = f"\n**Failed:** {error}\n", False
-        add(f"### {name}\n\n{GROUPS[name].__doc__}\n\n{markdown.results_table(rows[first:])}{failure}")
+        started, earlier_failures = time.monotonic(), len(lab.failures)
+        found: list[Measurement] = []
+        with lab.attempt():
+            for measurement in GROUPS[name](lab):
+                found.append(measurement)
+        everything += found
+        failures = "".join(f"\n**Failed:** {name}: {text}\n" for text in lab.failures[earlier_failures:])
+        report.append(f"### {name}\n\n{GROUPS[name].__doc__}\n\n{markdown.results_table(found)}{failures}")
+        print(report[-1], flush=True)
         print(f"({name} took {time.monotonic() - started:.0f} s)\n", file=sys.stderr)
-    add(f"### Throughput and p99\n\n{markdown.throughput_table(rows)}")
-    targets = [row for row in rows if row.target is not None]
-    add(f"{sum(row.is_met() for row in targets)} of {len(targets)} targets met.\n")
 
-    (output / "results.md").write_text("\n".join(report), encoding="utf-8")
-    (output / "chart.svg").write_text(chart.draw(rows), encoding="utf-8")
-    return succeeded
+        text = "\n".join([*report, f"### Throughput and p99\n\n{markdown.throughput_table(everything)}",
+                          f"### Targets\n\n{markdown.targets_table(everything)}"])
+        (output / "results.md").write_text(text, "utf-8")
+        (output / "chart.svg").write_text(chart.draw(markdown.advantages(text)), "utf-8")
+        if page and found:
+            update(page, {"conditions": conditions + "\n", name: markdown.results_table(found),
+                          f"{name} by the clock": markdown.throughput_table(found)})
+    print(markdown.targets_table(everything))
+
+
+def update(page: Path, sections: dict[str, str]) -> None:
+    """The list of losses and the chart are made from the page, since it also has the groups of other runs."""
+    text = markdown.with_sections(page.read_text("utf-8"), sections)
+    advantages = markdown.advantages(text)
+    page.write_text(markdown.with_sections(text, {"losses": markdown.losses_list(advantages)}), "utf-8")
+    page.with_name("chart.svg").write_text(chart.draw(advantages), "utf-8")
 
 
 def main() -> int:
@@ -121,7 +134,8 @@ def main() -> int:
         arguments.output.mkdir(parents=True, exist_ok=True)
         lab = make_lab(arguments)
         lab.pin_load()
-        return 0 if compare(lab, arguments.groups or list(GROUPS), arguments.output) else 1
+        compare(lab, arguments.groups, arguments.output, arguments.update)
+        return 1 if lab.failures else 0
     except (OSError, subprocess.SubprocessError) as error:
         print(f"bench/compare: {error}", file=sys.stderr)
         return 1

@@ -8,7 +8,9 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-PATIENCE = 600  # seconds
+PEERS = ("Redis", "Valkey")
+HOST = "127.0.0.1"
+PATIENCE = 60  # seconds; a server that hangs costs the run no more than this
 
 
 class Failure(Exception):
@@ -32,14 +34,28 @@ def proc_bytes(path: Path, field: str) -> int:
     return sum(int(line.split()[1]) * 1024 for line in lines if line.startswith(field + ":"))
 
 
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind((HOST, 0))
+        return int(probe.getsockname()[1])
+
+
+def process_cpu_seconds(pid: int) -> float:
+    """Of all the threads of a running process, and of its children that have ended."""
+    clock = ctypes.c_int()
+    if ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)) != 0:
+        raise Failure(f"process {pid} has ended")
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    children_ticks = int(fields[13]) + int(fields[14])
+    return time.clock_gettime(clock.value) + children_ticks / os.sysconf("SC_CLK_TCK")
+
+
 class Server:
     def __init__(self, name: str, command: Sequence[str], directory: Path, core: int) -> None:
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port: int = probe.getsockname()[1]
+        self.port = free_port()
         self.name = name
         self.core = core
-        self._command = [*command, "--port", str(self.port), "--bind", "127.0.0.1", "--dir", str(directory)]
+        self._command = [*command, "--port", str(self.port), "--bind", HOST, "--dir", str(directory)]
         self._log = directory.with_suffix(".log")
         self.start()
         self._empty_bytes = self._resident_bytes()
@@ -60,8 +76,9 @@ class Server:
         self._process.kill()
         self._process.wait()
 
-    def call(self, command: str) -> str:
-        result = self._redis_cli(command)
+    def call(self, command: str, *whole_arguments: str) -> str:
+        """The command is split at spaces, and the arguments that follow it are not."""
+        result = self._redis_cli(command, *whole_arguments)
         if result.returncode != 0:
             raise Failure(f"{self.name} refused {command}: {result.stdout}{result.stderr}".strip())
         return result.stdout.strip()
@@ -87,17 +104,12 @@ class Server:
         wait_until(is_idle, f"{self.name} to fall idle")
 
     def cpu_seconds(self) -> float:
-        """Of all threads, and of the children that have ended."""
-        clock = ctypes.c_int()
-        if ctypes.CDLL(None).clock_getcpuclockid(self._process.pid, ctypes.byref(clock)) != 0:
-            raise Failure(f"{self.name} has ended:\n{self._log.read_text()}")
-        fields = (self._proc / "stat").read_text().rpartition(")")[2].split()
-        children_ticks = int(fields[13]) + int(fields[14])
-        return time.clock_gettime(clock.value) + children_ticks / os.sysconf("SC_CLK_TCK")
+        self._require_running()
+        return process_cpu_seconds(self._process.pid)
 
     def data_bytes(self) -> int:
         """Resident memory beyond what the server had when it was empty."""
-        if self.name != "rankd":
+        if self.name in PEERS:
             self.call("MEMORY PURGE")  # spares waiting until jemalloc gives pages back by itself
         self.settle()
         return self._resident_bytes() - self._empty_bytes
@@ -119,8 +131,11 @@ class Server:
     def _children(self) -> list[str]:
         return (self._proc / "task" / self._proc.name / "children").read_text().split()
 
-    def _redis_cli(self, command: str) -> subprocess.CompletedProcess[str]:
+    def _require_running(self) -> None:
         if self._process.poll() is not None:
             raise Failure(f"{self.name} has ended:\n{self._log.read_text()}")
-        return subprocess.run(["redis-cli", "-e", "-p", str(self.port), *command.split()],
+
+    def _redis_cli(self, command: str, *whole_arguments: str) -> subprocess.CompletedProcess[str]:
+        self._require_running()
+        return subprocess.run(["redis-cli", "-e", "-p", str(self.port), *command.split(), *whole_arguments],
                               capture_output=True, text=True, timeout=PATIENCE)

@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <deque>
 #include <span>
@@ -21,7 +22,7 @@ namespace {
 
 using Stopwatch = std::chrono::steady_clock;
 
-constexpr int kPatienceMs = 120'000;
+constexpr int kPatienceMs = 60'000;
 constexpr uint64_t kStandardInput = ~uint64_t{0};
 
 Error system_failure(std::string_view call) { return fail("{}: {}", call, std::strerror(errno)); }
@@ -41,15 +42,14 @@ struct Connection {
 };
 
 // Passes over the whole values in the connection's input.
-Status skip_replies(Connection& connection) {
+Status skip_replies(Connection& connection, bool allows_nil) {
   std::string_view rest = connection.input;
   for (size_t end = rest.find("\r\n"); end != std::string_view::npos; end = rest.find("\r\n")) {
     const std::string_view line = rest.substr(0, end);
     size_t size = end + 2;
-    if (line.starts_with('-') || line == "$-1" || line == "*-1" || line == "*0") {
-      return fail("the server answered {}", quote(line));
-    }
-    if (line.starts_with('$') || line.starts_with('*')) {
+    const bool is_nil = line == "$-1" || line == "*-1" || line == "*0";
+    if (line.starts_with('-') || (is_nil && !allows_nil)) return fail("the server answered {}", quote(line));
+    if (!is_nil && (line.starts_with('$') || line.starts_with('*'))) {
       const std::optional<int64_t> length = parse_integer(line.substr(1));
       if (!length) return fail("the server answered {}", quote(line));
       if (line[0] == '$') size += *length + 2;
@@ -60,6 +60,22 @@ Status skip_replies(Connection& connection) {
     --connection.awaited;
   }
   connection.input.erase(0, connection.input.size() - rest.size());
+  return {};
+}
+
+// Passes over the whole HTTP responses in the connection's input.
+Status skip_responses(Connection& connection) {
+  constexpr std::string_view kLength = "\r\nContent-Length: ";
+  std::string& input = connection.input;
+  for (size_t end = input.find("\r\n\r\n"); end != std::string::npos; end = input.find("\r\n\r\n")) {
+    const size_t length_at = input.find(kLength);
+    if (!input.starts_with("HTTP/1.1 200") || length_at > end)
+      return fail("the server answered {}", quote(input));
+    const size_t size = end + 4 + std::strtoull(&input[length_at + kLength.size()], nullptr, 10);
+    if (size > input.size()) break;
+    input.erase(0, size);
+    --connection.awaited;
+  }
   return {};
 }
 
@@ -118,7 +134,7 @@ class Driver {
     output_.clear();
     for (int64_t i = 0; i < plan_.pipeline && outcome_.jobs < plan_.max_jobs; ++i, ++outcome_.jobs) {
       const Job& job = plan_.jobs[outcome_.jobs % plan_.jobs.size()];
-      job.write(outcome_.jobs, output_);
+      plan_.http ? job.write_http(outcome_.jobs, output_) : job.write(outcome_.jobs, output_);
       connection.awaited += static_cast<int64_t>(job.commands());
     }
     connection.sent = Stopwatch::now();
@@ -135,7 +151,7 @@ class Driver {
     if (size < 0) return system_failure("read");
     if (size == 0) return fail("the server closed the connection");
     connection.input.append(buffer_.data(), size);
-    RANKD_TRY(skip_replies(connection));
+    RANKD_TRY(plan_.http ? skip_responses(connection) : skip_replies(connection, plan_.allows_nil));
     if (connection.awaited > 0) return {};
 
     outcome_.waits.push_back(Stopwatch::now() - connection.sent);

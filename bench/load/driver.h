@@ -19,6 +19,8 @@ struct Plan {
   int64_t rest_us = 0;
   int64_t max_jobs = std::numeric_limits<int64_t>::max();
   int64_t max_ms = 600'000;
+  bool allows_nil = false;
+  bool http = false;      // Each job is then the path of a GET, on a connection that is kept alive.
   std::vector<Job> jobs;  // taken in turn
 };
 
@@ -28,8 +30,8 @@ struct Outcome {
   std::vector<std::chrono::nanoseconds> waits;  // for each batch, from sending to its last reply
 };
 
-// Prints "started" once it is connected. Fails at the first error, nil or empty array in a reply,
-// since a load that misses its data measures nothing.
+// Prints "started" once it is connected. Fails at the first error in a reply. Unless the plan allows
+// them, it also fails at a nil or an empty array, since a load that misses its data measures nothing.
 Result<Outcome> drive(const Plan& plan);
 
 }  // namespace rankd::load

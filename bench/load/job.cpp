@@ -12,7 +12,7 @@
 namespace rankd::load {
 namespace {
 
-// SplitMix64: one to one, and neighbouring inputs give unrelated outputs.
+// This is SplitMix64. It is one to one, and neighbouring inputs give unrelated outputs.
 uint64_t scramble(uint64_t x) {
   x += 0x9e3779b97f4a7c15;
   x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
@@ -31,11 +31,11 @@ Result<Job> Job::parse(std::string_view pattern, uint64_t seed) {
   for (const std::string_view command_text : split(pattern, ';')) {
     Command& command = job.commands_.emplace_back();
     for (const std::string_view word_text : split(command_text, ' ')) {
-      Word& word = command.emplace_back();
+      Argument& argument = command.emplace_back();
       for (const std::string_view piece_text : split(word_text, '}')) {
         Result<Piece> piece = parse_piece(piece_text, seed);
         RANKD_TRY(piece);
-        word.push_back(std::move(*piece));
+        argument.push_back(std::move(*piece));
       }
     }
   }
@@ -99,11 +99,19 @@ void Job::write(uint64_t index, std::string& out) const {
   std::string text;
   for (const Command& command : commands_) {
     fmt::format_to(std::back_inserter(out), FMT_COMPILE("*{}\r\n"), command.size());
-    for (const Word& word : command) {
+    for (const Argument& argument : command) {
       text.clear();
-      for (const Piece& piece : word) write_piece(piece, index, text);
+      for (const Piece& piece : argument) write_piece(piece, index, text);
       fmt::format_to(std::back_inserter(out), FMT_COMPILE("${}\r\n{}\r\n"), text.size(), text);
     }
+  }
+}
+
+void Job::write_http(uint64_t index, std::string& out) const {
+  for (const Command& command : commands_) {
+    out += "GET ";
+    for (const Piece& piece : command.front()) write_piece(piece, index, out);
+    out += " HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n";
   }
 }
 

@@ -30,6 +30,8 @@ class Job {
   size_t commands() const { return commands_.size(); }
   // Appends job number `index` as RESP.
   void write(uint64_t index, std::string& out) const;
+  // Appends it as HTTP instead: a GET for each command, whose one argument is the path.
+  void write_http(uint64_t index, std::string& out) const;
 
  private:
   enum class Source { kNone, kCount, kShuffled, kRandom, kZipf };
@@ -43,8 +45,8 @@ class Job {
     uint64_t n = 0;
     uint64_t salt = 0;
   };
-  using Word = std::vector<Piece>;
-  using Command = std::vector<Word>;
+  using Argument = std::vector<Piece>;
+  using Command = std::vector<Argument>;
 
   static Result<Piece> parse_piece(std::string_view text, uint64_t seed);
   static uint64_t value_of(const Piece& piece, uint64_t index);

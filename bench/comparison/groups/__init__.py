@@ -1,12 +1,13 @@
-"""What is measured. A group starts its own servers and yields rows; its docstring heads its table."""
+"""What is measured. A group starts its own servers and yields measurements; its docstring heads its table."""
 
 from collections.abc import Callable, Iterator
 
 from ..lab import Lab
-from ..rows import Row
-from . import leaderboards, memory, periods, scale, shapes, sorted_sets, storage
+from ..measurements import Measurement
+from . import (access, baseline, contests, corrections, groupings, leaderboards, memory, migration, periods,
+               scale, shapes, sorted_sets, stalls, storage, values, web)
 
-GROUPS: dict[str, Callable[[Lab], Iterator[Row]]] = {
+GROUPS: dict[str, Callable[[Lab], Iterator[Measurement]]] = {
     "core": sorted_sets.core,
     "union": sorted_sets.union,
     "shapes": shapes.shapes,
@@ -17,4 +18,15 @@ GROUPS: dict[str, Callable[[Lab], Iterator[Row]]] = {
     "snapshot": storage.snapshot,
     "replica": scale.replica,
     "large": scale.large,
+    "stalls": stalls.stalls,
+    "values": values.values,
+    "groups": groupings.groups,
+    "contests": contests.contests,
+    "leagues": contests.leagues,
+    "corrections": corrections.corrections,
+    "access": access.access,
+    "http": web.http,
+    "console": web.console,
+    "migrate": migration.migrate,
+    "baseline": baseline.baseline,
 }

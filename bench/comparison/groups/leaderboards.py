@@ -4,24 +4,24 @@ from collections.abc import Iterator
 
 from ..lab import Lab
 from ..load import Work, member
-from ..rows import Row, own_cost
+from ..measurements import Measurement, own_cost
 from ..server import Server
 
 SHARE = 0.3
 
 
-def leaderboards(lab: Lab) -> Iterator[Row]:
+def leaderboards(lab: Lab) -> Iterator[Measurement]:
     """`LB.` commands against the nearest `Z` command on the same board, however many members tie."""
     n = lab.members
     for ties, scores in (("all distinct", n), ("100 scores", 100), ("one score", 1)):
-        with lab.server("rankd") as server:
+        with lab.attempt(), lab.server("rankd") as server:
             lab.fill([server], f"ZADD board {{shuffled:{scores}}} {member('count', 0)}", n)
             yield from _reads(lab, server, ties, f"{{random:{scores}}}")
             # Steps of 1 keep a tied board tied.
             yield _submit(lab, server, ties, f"{{random:{n}}}" if scores == n else "1")
 
 
-def _reads(lab: Lab, server: Server, ties: str, score: str) -> Iterator[Row]:
+def _reads(lab: Lab, server: Server, ties: str, score: str) -> Iterator[Measurement]:
     anyone = member("random", lab.members)
     _, name, middle, time = server.call(f"LB.TOP board 1 OFFSET {lab.members // 2} EXACTTIME").split()
     cursor = f"{middle} {time} {name}"
@@ -41,7 +41,7 @@ def _reads(lab: Lab, server: Server, ties: str, score: str) -> Iterator[Row]:
         yield own_cost(f"{label}; {ties}", rate, "`ZREVRANK`", base, target)
 
 
-def _submit(lab: Lab, server: Server, ties: str, step: str) -> Row:
+def _submit(lab: Lab, server: Server, ties: str, step: str) -> Measurement:
     anyone = member("random", lab.members)
     jobs = [f"ZINCRBY board {step} {anyone}", f"LB.SUBMIT board {anyone} {step} MODE ADD"]
     base, rate = lab.rates([(server, Work([job])) for job in jobs], SHARE)

@@ -4,31 +4,31 @@ from collections.abc import Iterator, Sequence
 
 from ..lab import Lab
 from ..load import Work, member, random_entries
-from ..rows import Row, cost, speed
+from ..measurements import Measurement, cost, speed
 from ..server import Server
 
 START_MS = 1_767_268_800_000  # noon on 1 January 2026
 DAY_MS = 86_400_000
 
 
-def periods(lab: Lab) -> Iterator[Row]:
+def periods(lab: Lab) -> Iterator[Measurement]:
     """Boards with periods, against the commands that a peer needs for the same answer."""
     for case in (_four_periods, _last_week, _leaving_bucket):
-        with lab.servers(rankd_settings=f"--test-clock {START_MS}") as servers:
+        with lab.attempt(), lab.servers(rankd_settings=f"--test-clock {START_MS}") as servers:
             yield case(lab, servers)
 
 
-def _begin_day(rankd: Server, day: int) -> None:
+def begin_day(rankd: Server, day: int) -> None:
     rankd.call(f"CONFIG SET test-clock {START_MS + day * DAY_MS}")
 
 
 def _fill_day(lab: Lab, servers: Sequence[Server], day: int, count: int, first: int) -> None:
-    _begin_day(servers[0], day)
+    begin_day(servers[0], day)
     entry = f"{{random:{lab.members}}} {member('count', first)}"
     lab.fill(servers, lambda s: f"ZINCRBY {'game' if s.name == 'rankd' else f'day:{day}'} {entry}", count)
 
 
-def _four_periods(lab: Lab, servers: Sequence[Server]) -> Row:
+def _four_periods(lab: Lab, servers: Sequence[Server]) -> Measurement:
     n = lab.members
     rankd, *peers = servers
     keys = ["day:0", "week", "month", "all"]
@@ -43,7 +43,7 @@ def _four_periods(lab: Lab, servers: Sequence[Server]) -> Row:
     return speed("`LB.SUBMIT` to four periods (peers: `MULTI`)", rates, 3)
 
 
-def _last_week(lab: Lab, servers: Sequence[Server]) -> Row:
+def _last_week(lab: Lab, servers: Sequence[Server]) -> Measurement:
     """A quarter of the members play on each day, half of whom also played the day before."""
     eighth = lab.members // 8
     rankd, *peers = servers
@@ -62,7 +62,7 @@ def _last_week(lab: Lab, servers: Sequence[Server]) -> Row:
     return speed("A write, then the top 10 of the last seven days", rates)
 
 
-def _leaving_bucket(lab: Lab, servers: Sequence[Server]) -> Row:
+def _leaving_bucket(lab: Lab, servers: Sequence[Server]) -> Measurement:
     """A tenth of the members played on the second day too, and so stay."""
     n = lab.members
     rankd, *peers = servers
@@ -73,7 +73,7 @@ def _leaving_bucket(lab: Lab, servers: Sequence[Server]) -> Row:
 
     def move_window(server: Server) -> None:
         if server is rankd:
-            _begin_day(server, 2)
+            begin_day(server, 2)
             server.expect("ZCARD game@last2d", n // 10)
         else:
             server.call("UNLINK day:0 window")

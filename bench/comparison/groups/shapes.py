@@ -4,31 +4,31 @@ from collections.abc import Iterator, Sequence
 
 from ..lab import Lab
 from ..load import Work, member, random_entries
-from ..rows import Row, cost, speed
+from ..measurements import Measurement, cost, speed
 from ..server import Server
 
 SHARE = 0.5
 
 
-def shapes(lab: Lab) -> Iterator[Row]:
+def shapes(lab: Lab) -> Iterator[Measurement]:
     """Other shapes of load. rankd should be slower than a peer on none of them."""
     for shape in (_small_board, _usual_board, _one_score, _three_fields, _uuids):
-        with lab.servers() as servers:
+        with lab.attempt(), lab.servers() as servers:
             yield from shape(lab, servers)
 
 
-def _race(lab: Lab, servers: Sequence[Server], label: str, job: str) -> Row:
+def _race(lab: Lab, servers: Sequence[Server], label: str, job: str) -> Measurement:
     return speed(label, lab.race(servers, Work([job]), share=SHARE), 1)
 
 
-def _small_board(lab: Lab, servers: Sequence[Server]) -> Iterator[Row]:
+def _small_board(lab: Lab, servers: Sequence[Server]) -> Iterator[Measurement]:
     anyone = member("random", 1000)
     lab.fill(servers, random_entries("board", 1000), 1000)
     yield _race(lab, servers, "A board of 1,000: `ZREVRANK`", f"ZREVRANK board {anyone}")
     yield _race(lab, servers, "A board of 1,000: `ZINCRBY`", f"ZINCRBY board {{random:1000}} {anyone}")
 
 
-def _usual_board(lab: Lab, servers: Sequence[Server]) -> Iterator[Row]:
+def _usual_board(lab: Lab, servers: Sequence[Server]) -> Iterator[Measurement]:
     n = lab.members
     anyone = member("random", n)
     increment = f"ZINCRBY board {{random:{n}}} {anyone}"
@@ -49,7 +49,7 @@ def _usual_board(lab: Lab, servers: Sequence[Server]) -> Iterator[Row]:
     yield _race(lab, servers, "Ever-rising scores: `ZADD`", f"ZADD board {{rising:0}} {anyone}")
 
 
-def _one_score(lab: Lab, servers: Sequence[Server]) -> Iterator[Row]:
+def _one_score(lab: Lab, servers: Sequence[Server]) -> Iterator[Measurement]:
     n = lab.members
     anyone = member("random", n)
     lab.fill(servers, f"ZADD board 7 {member('shuffled', n)}", n)
@@ -58,7 +58,7 @@ def _one_score(lab: Lab, servers: Sequence[Server]) -> Iterator[Row]:
                 f"ZREM board {anyone};ZADD board 7 {anyone}")
 
 
-def _three_fields(lab: Lab, servers: Sequence[Server]) -> Iterator[Row]:
+def _three_fields(lab: Lab, servers: Sequence[Server]) -> Iterator[Measurement]:
     """The peers get the three fields packed into the digits of one score, as their users do it."""
     n = lab.members
     fields = "{random:100}#{random:1000}#{random:10000}"
@@ -71,7 +71,7 @@ def _three_fields(lab: Lab, servers: Sequence[Server]) -> Iterator[Row]:
     yield speed("Three fields (peers: packed in one): `ZADD`", lab.race(servers, work, peer_work, SHARE), 1)
 
 
-def _uuids(lab: Lab, servers: Sequence[Server]) -> Iterator[Row]:
+def _uuids(lab: Lab, servers: Sequence[Server]) -> Iterator[Measurement]:
     n = lab.members
     anyone = f"{{random:{n}:uuid}}"
     lab.fill(servers, f"ZADD board {{random:{n}}} {{count:0:uuid}}", n)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from ..lab import Lab
 from ..load import Load, Work, member, random_entries
-from ..rows import Row, cost, own_cost, speed
+from ..measurements import Measurement, cost, own_cost, speed
 from ..server import Server, wait_until
-from .sorted_sets import ZADD, ZINCRBY
+from .sorted_sets import ZADD, ZINCRBY, ZREVRANK
 
 
-def log(lab: Lab) -> Iterator[Row]:
+def log(lab: Lab) -> Iterator[Measurement]:
     """Writes with every server's log on. Compaction is off, as it would fall into some turns only."""
     n = lab.members
     settings = "--appendonly yes --appendfsync everysec --auto-aof-rewrite-percentage 0"
@@ -25,14 +25,19 @@ def log(lab: Lab) -> Iterator[Row]:
             yield own_cost(f"The log's cost on `ZINCRBY`, `{policy}`", rates[0], "log off", base)
 
 
-def snapshot(lab: Lab) -> Iterator[Row]:
+def snapshot(lab: Lab) -> Iterator[Measurement]:
     """A background snapshot and a deletion of a large board, once each, against Redis."""
     n = 3 * lab.members
     with lab.server("rankd") as rankd, lab.server("Redis") as redis:
         servers = [rankd, redis]
         lab.fill(servers, random_entries("board", n), n)
+        work = Work([ZREVRANK], keyspace=n)
+        [before] = lab.rates([(rankd, work)])
         extra = {server.name: _extra_bytes_under_writes(lab, server, n) / n for server in servers}
         yield cost(f"Extra memory for a snapshot of {n:,} under writes", "bytes/member", extra)
+        # The writes have split the huge pages that the child shared. This shows whether they came back.
+        [after] = lab.rates([(rankd, work)])
+        yield own_cost("`ZREVRANK` after that snapshot", after, "before it", before)
         saving = {server.name: lab.longest_wait_ms(server, _save) for server in servers}
         yield cost(f"Longest wait while {n:,} are snapshotted", "ms", saving)
         both = {server.name: max(saving[server.name], lab.longest_wait_ms(server, _delete))
