@@ -90,34 +90,34 @@ Result<size_t> read_choice(std::string_view word, const Strings& names) {
   return fail("argument(s) must be one of the following: {}", fmt::join(names, ", "));
 }
 
-Codec size(size_t Settings::*field, int64_t low, int64_t high) {
+Codec size(size_t Settings::*setting, int64_t low, int64_t high) {
   return one_word(
-      field, [=](std::string_view word) { return read_size(word, low, high); },
+      setting, [=](std::string_view word) { return read_size(word, low, high); },
       [](size_t value) { return std::to_string(value); });
 }
 
-Codec yes_or_no(bool Settings::*field) {
+Codec yes_or_no(bool Settings::*setting) {
   const auto parse = [](std::string_view word) -> Result<bool> {
     if (equals_ignoring_case(word, "yes")) return true;
     if (equals_ignoring_case(word, "no")) return false;
     return fail("argument must be 'yes' or 'no'");
   };
-  return one_word(field, parse, [](bool value) { return value ? "yes" : "no"; });
+  return one_word(setting, parse, [](bool value) { return value ? "yes" : "no"; });
 }
 
-Codec any_text(std::string Settings::*field) {
+Codec any_text(std::string Settings::*setting) {
   return one_word(
-      field, [](const std::string& word) { return Result<std::string>(word); }, as_it_is);
+      setting, [](const std::string& word) { return Result<std::string>(word); }, as_it_is);
 }
 
-Codec path(std::string Settings::*field, bool may_be_empty) {
+Codec path(std::string Settings::*setting, bool may_be_empty) {
   const auto parse = [=](const std::string& word) -> Result<std::string> {
     if ((word.empty() && !may_be_empty) || word.find('\0') != std::string::npos) {
       return fail("{} is not a path", quote(word));
     }
     return word;
   };
-  return one_word(field, parse, as_it_is);
+  return one_word(setting, parse, as_it_is);
 }
 
 Status check_host(std::string_view text) {
@@ -125,17 +125,17 @@ Status check_host(std::string_view text) {
   return {};
 }
 
-Codec host(std::string Settings::*field) { return one_word(field, read_host, as_it_is); }
+Codec host(std::string Settings::*setting) { return one_word(setting, read_host, as_it_is); }
 
-Codec one_of(std::string Settings::*field, const Strings& names) {
+Codec one_of(std::string Settings::*setting, const Strings& names) {
   const auto parse = [=](std::string_view word) -> Result<std::string> {
     RANKD_TRY(read_choice(word, names));
     return to_lower(word);
   };
-  return one_word(field, parse, as_it_is);
+  return one_word(setting, parse, as_it_is);
 }
 
-Codec permissions(uint32_t Settings::*field) {
+Codec permissions(uint32_t Settings::*setting) {
   const auto parse = [](const std::string& word) -> Result<uint32_t> {
     uint32_t mode = 0;
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), mode, 8);
@@ -144,7 +144,7 @@ Codec permissions(uint32_t Settings::*field) {
     }
     return mode;
   };
-  return one_word(field, parse, [](uint32_t mode) { return fmt::format("{:o}", mode); });
+  return one_word(setting, parse, [](uint32_t mode) { return fmt::format("{:o}", mode); });
 }
 
 Codec only(const std::string& value, std::string_view reason) {

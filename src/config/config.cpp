@@ -12,7 +12,7 @@ namespace rankd::config {
 namespace {
 
 Error unknown_setting(std::string_view name) {
-  // What follows the mark in `requirepass=...` must not be shown.
+  // Somebody may have typed `requirepass=secret`, so the message shows only the start of the name.
   const size_t mark = name.find_first_of("=: ");
   if (mark == std::string_view::npos) return fail("unknown setting {}", quote(name));
   return fail("unknown setting {}: a name and its value are separate words", quote(name.substr(0, mark + 1)));
@@ -23,7 +23,7 @@ Status read_words(Settings& settings, const Setting& setting, const Strings& wor
   return setting.codec.read(settings, words, origin);
 }
 
-// For flags and CONFIG SET, where a value of several words may arrive as one.
+// In a flag or in CONFIG SET, a value of several words may arrive as one argument, which this splits.
 Status read_value(Settings& settings, const Setting& setting, std::string_view value,
                   std::string_view origin) {
   if (!setting.is(kManyWords)) return read_words(settings, setting, Strings(1, std::string(value)), origin);

@@ -1,4 +1,4 @@
-// To add a setting: a field in Settings, a row here, and a paragraph in conf/rankd.conf.
+// To add a setting: a member of Settings, a row here, and a paragraph in conf/rankd.conf.
 
 #include "table.h"
 

@@ -15,11 +15,11 @@ using Strings = std::vector<std::string>;
 
 // How a setting's value passes between words and Settings.
 struct Codec {
-  // `origin` says where the words came from. There is exactly one unless the setting is kManyWords.
+  // `origin` says where the words came from. There is exactly one word unless the setting is kManyWords.
   std::function<Status(Settings&, const Strings&, std::string_view origin)> read;
-  // The words of each config line that it takes to state the value. An unset value takes none.
+  // Returns the words of each config line that states the value. An unset value has no lines.
   std::function<std::vector<Strings>(const Settings&)> write;
-  // Only for a setting whose lines add up: forgets those read so far.
+  // Forgets the lines that were read so far. Only a setting that may be repeated has this.
   std::function<void(Settings&)> clear;
 };
 
@@ -42,7 +42,7 @@ struct Setting {
 
 std::span<const Setting> table();
 
-// By name or alias, in any letter case. Null if there is none.
+// Finds a setting by its name or alias, in any letter case. Returns null if there is none.
 const Setting* find_setting(std::string_view name);
 
 }  // namespace rankd::config

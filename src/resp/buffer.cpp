@@ -29,7 +29,7 @@ void Buffer::replace_block(std::unique_ptr<char[]> block, size_t bytes) {
 
 bool Buffer::grow(size_t count) {
   constexpr size_t kSmallestBlock = 512;
-  // Room for half as much again pays for each move of the bytes.
+  // Leaving room for half as much again keeps the cost of moving the bytes linear overall.
   const size_t wanted = std::max(kSmallestBlock, size() + std::max(count, size() / 2));
   if (wanted <= capacity()) {
     end_ = std::copy(begin_, end_, block_.get());

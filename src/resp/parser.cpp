@@ -15,7 +15,7 @@ Error protocol_error(std::string_view what) { return fail("Protocol error: {}", 
 
 bool is_line_end(const char* at) { return std::memcmp(at, "\r\n", 2) == 0; }
 
-// Reads a header such as "$12\r\n" and steps over it. False if it is anything else, or cut short.
+// Reads a header such as "$12\r\n" and steps over it. Returns false if it is anything else, or cut short.
 [[gnu::always_inline]] inline bool take_header(const char*& at, const char* end, char type, size_t& number) {
   constexpr ptrdiff_t kMaxDigits = 18;
   if (end - at < 4 || *at != type) return false;
@@ -42,7 +42,7 @@ bool is_line_end(const char* at) { return std::memcmp(at, "\r\n", 2) == 0; }
   return true;
 }
 
-// The usual case, in one pass: an array that is whole and within the limits. Otherwise returns 0.
+// Handles the usual case in one pass: an array that is whole and within the limits. Otherwise it returns 0.
 size_t take_array(std::string_view input, const Limits& limits, std::vector<std::string_view>& views) {
   const char* at = input.data();
   const char* const end = at + std::min(input.size(), limits.request_bytes);
@@ -60,7 +60,7 @@ size_t take_array(std::string_view input, const Limits& limits, std::vector<std:
   return at - input.data();
 }
 
-// The number in a line such as "$12\r\n".
+// Returns the number in a line such as "$12\r\n".
 std::optional<int64_t> header_number(std::string_view line) {
   return line.ends_with("\r\n") ? parse_integer(line.substr(1, line.size() - 3)) : std::nullopt;
 }
@@ -142,16 +142,16 @@ std::optional<std::vector<std::string>> split_words(std::string_view line) {
   return words;
 }
 
-Result<size_t> Parser::parse(std::string_view input, const Limits& limits, ArgumentList& words) {
+Result<size_t> Parser::parse(std::string_view input, const Limits& limits, ArgumentList& arguments) {
   if (input.empty()) return 0;
-  if (input[0] != '*') return parse_inline(input, limits, words);
+  if (input[0] != '*') return parse_inline(input, limits, arguments);
   if (searched_ == 0) {
-    if (const size_t size = take_array(input, limits, words.views)) return size;
+    if (const size_t size = take_array(input, limits, arguments.views)) return size;
   }
-  return parse_array(input, limits, words);
+  return parse_array(input, limits, arguments);
 }
 
-// The line that starts at checked_, with its line break.
+// Returns the line that starts at checked_, with its line break.
 std::optional<std::string_view> Parser::next_line(std::string_view input) {
   const size_t end = input.find('\n', std::max(searched_, checked_));
   searched_ = std::min(end, input.size());
@@ -159,7 +159,7 @@ std::optional<std::string_view> Parser::next_line(std::string_view input) {
   return input.substr(checked_, end + 1 - checked_);
 }
 
-Result<size_t> Parser::parse_inline(std::string_view input, const Limits& limits, ArgumentList& words) {
+Result<size_t> Parser::parse_inline(std::string_view input, const Limits& limits, ArgumentList& arguments) {
   const auto line = next_line(input);
   std::string_view text = input.substr(0, searched_);
   if (text.ends_with('\r')) text.remove_suffix(1);
@@ -167,31 +167,31 @@ Result<size_t> Parser::parse_inline(std::string_view input, const Limits& limits
   if (!line) return 0;
   reset();
 
-  const size_t before = words.views.size();
+  const size_t before = arguments.views.size();
   if (text.find('"') == std::string_view::npos && text.find('\'') == std::string_view::npos) {
-    split_plain(text, words.views);
+    split_plain(text, arguments.views);
   } else {
     auto unquoted = split_words(text);
     if (!unquoted) return protocol_error("unbalanced quotes in request");
     for (std::string& word : *unquoted)
-      words.views.emplace_back(words.unquoted.emplace_front(std::move(word)));
+      arguments.views.emplace_back(arguments.unquoted.emplace_front(std::move(word)));
   }
   const auto too_long = [&](std::string_view word) { return word.size() > limits.argument_bytes; };
-  if (words.views.size() - before > limits.arguments ||
-      std::any_of(words.views.begin() + before, words.views.end(), too_long)) {
+  if (arguments.views.size() - before > limits.arguments ||
+      std::any_of(arguments.views.begin() + before, arguments.views.end(), too_long)) {
     return protocol_error("too big inline request");
   }
   return line->size();
 }
 
-Result<size_t> Parser::parse_array(std::string_view input, const Limits& limits, ArgumentList& words) {
+Result<size_t> Parser::parse_array(std::string_view input, const Limits& limits, ArgumentList& arguments) {
   const auto whole = check_array(input, limits);
   RANKD_TRY(whole);
   if (!*whole) return 0;
   const size_t size = checked_;
   reset();
   // Each part has passed the limits that held when it arrived.
-  take_array(input, {.argument_bytes = size, .arguments = size, .request_bytes = size}, words.views);
+  take_array(input, {.argument_bytes = size, .arguments = size, .request_bytes = size}, arguments.views);
   return size;
 }
 

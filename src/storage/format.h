@@ -62,10 +62,10 @@ struct Listing {
   explicit Listing(const std::vector<std::string>& names);
 
   bool has_manifest = false;
-  std::vector<uint64_t> logs;  // ascending, as are the snapshots
+  std::vector<uint64_t> logs;  // The numbers of the logs and of the snapshots are in ascending order.
   std::vector<uint64_t> snapshots;
   std::vector<std::string> temporaries;
-  std::vector<std::string> misnamed_snapshots;  // not the store's, but perhaps meant to be
+  std::vector<std::string> misnamed_snapshots;  // These are not loaded, but were perhaps meant to be.
 };
 
 }  // namespace rankd::storage

@@ -7,8 +7,8 @@ namespace {
 
 // Room is set aside in steps of this size, or of an eighth of what a small disk has left.
 constexpr uint64_t kAllocationStep = uint64_t{4} << 20;
-// Kept beyond what reserve() grants, for record headers and for changes that nobody asks leave
-// for, such as expiry. Growing asks for twice this, so a full disk refuses small writes too.
+// This much is set aside beyond what reserve() grants, for record headers and for changes that are made
+// without a reserve(), such as expiry. Growing asks for twice this, so a full disk refuses small writes too.
 constexpr uint64_t kHeadroom = uint64_t{16} << 10;
 
 constexpr Nanos kRetryPeriod = 100 * kMillisecond;
@@ -28,7 +28,7 @@ void Log::resume(std::shared_ptr<File> file, uint64_t size, uint64_t sequence) {
 
 void Log::rotate(std::shared_ptr<File> file, uint64_t size, std::function<void()> then) {
   auto job = [this, old = file_, old_size = size_, file, then = std::move(then)]() -> Status {
-    (void)old->truncate(old_size);  // only to give back its unused room
+    (void)old->truncate(old_size);  // This only gives back unused room, so it may fail.
     RANKD_TRY(sync(*old));
     RANKD_TRY(sync(*file));
     if (Status listed = files_.sync(); !listed.ok()) {
@@ -58,7 +58,7 @@ Status Log::settle() {
   if (!abandoned() && behind()) catch_up();
   if (abandoned()) return *trouble_;
   limit_ = 0;
-  (void)file_->truncate(size_);  // only to give back its unused room
+  (void)file_->truncate(size_);  // This only gives back unused room, so it may fail.
   sync_now();
   if (abandoned()) return *trouble_;
   return {};
@@ -120,7 +120,8 @@ void Log::tick(Nanos now) {
     (void)grow(0);
   }
   if (abandoned()) return;
-  if (limit_ + kHeadroom > files_.max_file_size()) limit_ = 0;  // it can be lowered from outside
+  // Another process can lower the file size limit at any time.
+  if (limit_ + kHeadroom > files_.max_file_size()) limit_ = 0;
 
   if (policy_ != SyncPolicy::kEverySecond || !unsynced_ || syncing_ || now < next_sync_) return;
   unsynced_ = false;
@@ -134,7 +135,8 @@ void Log::tick(Nanos now) {
 }
 
 void Log::set_policy(SyncPolicy policy) {
-  if (policy == SyncPolicy::kAlways && policy_ != policy) worker_.drain();  // for a rotation under way
+  // A rotation that is under way must have synced its files before a record counts as safe.
+  if (policy == SyncPolicy::kAlways && policy_ != policy) worker_.drain();
   policy_ = policy;
 }
 

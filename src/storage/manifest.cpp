@@ -48,7 +48,8 @@ Status write_manifest(FileSystem& files, const Manifest& manifest) {
   RANKD_TRY(file);
   RANKD_TRY((*file)->write(0, bytes, {}));
   RANKD_TRY((*file)->sync());
-  RANKD_TRY(files.sync());  // so that the names it holds cannot reach the disk after it does
+  // The files that the manifest names must be in the directory on disk before the manifest is.
+  RANKD_TRY(files.sync());
   RANKD_TRY(files.rename(temporary, kManifestName));
   return files.sync();
 }

@@ -16,7 +16,7 @@ class SnapshotFile {
   SnapshotFile(const SnapshotFile&) = delete;
   SnapshotFile& operator=(const SnapshotFile&) = delete;
   ~SnapshotFile() {
-    if (file_) (void)files_.remove(name_);  // or else the next start does
+    if (file_) (void)files_.remove(name_);  // If this fails, the next start removes it.
   }
 
   Status create() {

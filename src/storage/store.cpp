@@ -31,8 +31,8 @@ Store::Store(FileSystem& files, Data data, Options options)
 Store::~Store() {
   if (!child_) return;
   child_.reset();
-  (void)files_.remove(
-      temporary_name(snapshot_name(attempt_.number)));  // If this fails, the next start removes it.
+  // If this fails, the next start removes the file.
+  (void)files_.remove(temporary_name(snapshot_name(attempt_.number)));
 }
 
 Result<std::unique_ptr<Store>> Store::open(FileSystem& files, Data data, Options options) {
@@ -68,7 +68,7 @@ Status Store::adopt(const Recovery& recovery) {
   return reopen_log(recovery);
 }
 
-// Needs no free space, so that a server starts, and serves reads, on a full disk.
+// This needs no free space, so that a server starts, and serves reads, on a full disk.
 Status Store::reopen_log(const Recovery& recovery) {
   std::shared_ptr<File> last;
   for (log_number_ = recovery.manifest->last_log;; ++log_number_) {

@@ -16,7 +16,7 @@ namespace rankd::storage {
 namespace {
 
 constexpr Nanos kLongestRetryDelay = 8 * kSecond;
-// Measuring a snapshot holds up clients, so it goes no further than this.
+// Measuring a snapshot's size holds up clients, so the measuring stops after this many bytes.
 constexpr uint64_t kMostMeasuredBytes = uint64_t{4} << 20;
 
 // Gives a finished snapshot its real name, and returns its size.
@@ -62,7 +62,8 @@ bool Store::would_free_the_log() {
   return snapshot_fits_in(std::min({ceiling, log_.free_space() / 2, (statistics_.bytes + log_bytes()) / 2}));
 }
 
-// Memory is a safe guess at a snapshot's size, but far too high for a small one, which is measured.
+// The memory in use is a safe guess at a snapshot's size. For little data it is far too high, so a small
+// snapshot is measured instead.
 bool Store::snapshot_fits_in(uint64_t room) {
   if (data_.memory() <= room) return true;
   if (now_ < next_measure_) return false;
@@ -75,7 +76,7 @@ bool Store::snapshot_fits_in(uint64_t room) {
   return fits.ok();
 }
 
-// Above every snapshot in the directory, so that one which was copied in is not overwritten.
+// Returns a number above that of every snapshot in the directory, so that a copied one is not overwritten.
 uint64_t Store::next_snapshot_number() {
   if (const auto names = files_.list(); names.ok()) {
     const std::vector<uint64_t> present = Listing(*names).snapshots;
@@ -115,7 +116,8 @@ void Store::cancel_snapshot() {
   worker_.drain();
   if (!child_) return;
   child_.reset();
-  (void)files_.remove(temporary_name(snapshot_name(attempt_.number)));  // or else the next start does
+  // If this fails, the next start removes the file.
+  (void)files_.remove(temporary_name(snapshot_name(attempt_.number)));
   statistics_.running_since.reset();
 }
 
@@ -141,18 +143,19 @@ Status Store::begin_snapshot() {
 }
 
 Status Store::rotate_log() {
-  if (log_.size() == kLogHeadSize) return {};  // so that failing snapshots do not pile up empty logs
+  // An empty log is used again, so that failing snapshots do not pile up empty logs.
+  if (log_.size() == kLogHeadSize) return {};
   const std::string name = log_name(log_number_ + 1);
   auto file = files_.open(name, FileSystem::Mode::kCreate);
   RANKD_TRY(file);
   if (Status written = (*file)->write(0, log_head(lineage_.position()), {}); !written.ok()) {
-    (void)files_.remove(name);  // or else a start finds that it follows nothing
+    (void)files_.remove(name);  // A start would otherwise find a log that follows nothing.
     return written;
   }
   manifest_.last_log = ++log_number_;
   older_log_bytes_ += log_.size();
   log_.rotate(std::move(*file), kLogHeadSize, [this, manifest = manifest_] {
-    (void)write_manifest(files_, manifest);  // it may lag
+    (void)write_manifest(files_, manifest);  // If this fails, a start still finds the new log.
   });
   return {};
 }
@@ -170,7 +173,7 @@ void Store::finish_snapshot(const Status& written) {
   if (options_.logging && attempt_.next_log == 0) return conclude_snapshot(rebase());
 
   own_snapshots_.push_back(attempt_.number);
-  // attempt_ is the worker's until it reports.
+  // Only the worker may touch attempt_ until it reports.
   const Manifest manifest{attempt_.number, attempt_.next_log, attempt_.next_log};
   auto publish = [this, manifest, own = own_snapshots_]() -> Status {
     if (manifest.first_log != 0 && !log_.trusted()) return fail("a sync of the log failed");
@@ -178,7 +181,7 @@ void Store::finish_snapshot(const Status& written) {
     RANKD_TRY(bytes);
     attempt_.bytes = *bytes;
     RANKD_TRY(write_manifest(files_, manifest));
-    (void)remove_obsolete(files_, manifest, own);  // or else the next snapshot does
+    (void)remove_obsolete(files_, manifest, own);  // If this fails, the next snapshot tries again.
     return {};
   };
   worker_.submit(std::move(publish), [this, manifest](const Status& published) {

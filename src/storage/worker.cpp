@@ -53,7 +53,7 @@ void Worker::serve() {
 }
 
 void Worker::run_first(std::unique_lock<std::mutex>& lock) {
-  Entry& entry = waiting_.front();  // submit() does not move it
+  Entry& entry = waiting_.front();  // A deque does not move it when submit() adds another.
   lock.unlock();
   entry.outcome = entry.job();
   entry.job = nullptr;

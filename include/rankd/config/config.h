@@ -34,8 +34,8 @@ struct NamedValue {
 // CONFIG GET: each setting whose name matches any of the globs, once.
 std::vector<NamedValue> get(const Settings& settings, std::span<const std::string_view> globs);
 
-// Sees the settings as they would become, and may refuse them. It is the last step that can fail, so
-// it may also put them into effect.
+// A validator sees the settings as they would become, and may refuse them. It is the last step that can fail,
+// so it may also put them into effect.
 using Validator = std::function<Status(const Settings&)>;
 
 // CONFIG SET: takes names and values in turn, and applies all or none. Errors are worded as Redis's.
@@ -46,7 +46,7 @@ Status set(Settings& settings, std::span<const std::string_view> names_and_value
 // its permissions. The file is replaced whole or not at all.
 Status rewrite(const Settings& settings);
 
-// Refuses what no setting would take as a host name or an address. The empty text passes.
+// Refuses text that is neither a host name nor an address, as the settings do. Empty text is accepted.
 Status check_host(std::string_view text);
 
 // Whether the value of the setting with this name must be kept out of logs.

@@ -12,7 +12,7 @@ namespace rankd::config {
 
 inline constexpr size_t kKiB = 1024;
 inline constexpr size_t kMiB = 1024 * kKiB;
-// What an output limit of 0 is held as, so that code which compares with it needs no special case.
+// An output limit of 0 is stored as this, so that code which compares with it needs no special case.
 inline constexpr size_t kUnlimited = size_t{1} << 62;
 
 enum class LogLevel : uint8_t { kDebug, kVerbose, kNotice, kWarning, kNothing };
@@ -151,7 +151,7 @@ struct Settings {
   // These are not settings. They record where the settings came from.
   std::string config_file;                 // an absolute path, or empty
   std::string environment_password;        // RANKD_PASSWORD, which CONFIG REWRITE keeps out of the file
-  std::optional<size_t> asked_maxclients;  // if the file limit lowered it; CONFIG REWRITE saves this
+  std::optional<size_t> asked_maxclients;  // maxclients before the limit on open files lowered it
 };
 
 }  // namespace rankd::config

@@ -29,7 +29,7 @@ class Buffer {
   size_t spare() const { return limit_ - end_; }
   size_t capacity() const { return limit_ - block_.get(); }
 
-  // Makes spare() at least `count`, which may move the bytes. False if there is no memory for it.
+  // Makes spare() at least `count`, which may move the bytes. Returns false if memory runs out.
   [[nodiscard]] bool reserve(size_t count) { return spare() >= count || grow(count); }
   [[nodiscard]] bool append(std::string_view more);
 
@@ -46,7 +46,7 @@ class Buffer {
 
  private:
   bool grow(size_t count);
-  // Leaves the buffer empty.
+  // Takes `block`, of that many bytes, in exchange for the present one, and so leaves the buffer empty.
   void replace_block(std::unique_ptr<char[]> block, size_t bytes);
 
   std::unique_ptr<char[]> block_;

@@ -27,7 +27,7 @@ class Writer {
 
   void integer(int64_t value) { line(':', value); }
   void bulk(std::string_view bytes) { buffer_.set_end(write_bulk(room(kMaxLine + bytes.size() + 2), bytes)); }
-  // A double in RESP3, a string in RESP2.
+  // Writes a double in RESP3, and a string in RESP2.
   void real(double value) {
     real_from([&](char* out) { return write_double(out, value); });
   }
@@ -36,13 +36,13 @@ class Writer {
   void real_from(Write write) {
     buffer_.set_end(write_real(room(2 * kMaxLine), resp3_, write));
   }
-  // bulk() and then real_from(), in one step: the rows of a range are most of what the server sends.
+  // Does bulk() and real_from() in one step, because the rows of a range are most of what the server sends.
   template <typename Write>
   void bulk_and_real(std::string_view bytes, Write write) {
     const bool resp3 = resp3_;
     buffer_.set_end(write_real(write_bulk(room(3 * kMaxLine + bytes.size()), bytes), resp3, write));
   }
-  // Text for people, which redis-cli prints unquoted.
+  // Writes text for people, which redis-cli prints unquoted.
   void verbatim(std::string_view text);
   void null() { raw(resp3_ ? "_\r\n" : "$-1\r\n"); }
   void null_array() { raw(resp3_ ? "_\r\n" : "*-1\r\n"); }
@@ -53,15 +53,15 @@ class Writer {
   void push(size_t count) { line(resp3_ ? '>' : '*', static_cast<int64_t>(count)); }
   void map(size_t pairs) { resp3_ ? line('%', static_cast<int64_t>(pairs)) : array(2 * pairs); }
 
-  // Bytes that are already encoded.
+  // Appends bytes that are already encoded.
   void raw(std::string_view bytes) {
     buffer_.set_end(std::copy(bytes.begin(), bytes.end(), room(bytes.size())));
   }
 
-  // A place in the output, good until the buffer is next consumed.
+  // Returns the present offset in the output. It stays valid until the buffer is next consumed.
   size_t mark() const { return buffer_.size(); }
   void rewind(size_t mark) { buffer_.truncate(mark); }
-  // Makes an array of the `count` replies written since `mark`, for when it is not known ahead.
+  // Makes an array of the `count` replies written since `mark`, for when the count is not known ahead.
   void array_since(size_t mark, size_t count);
 
   // Once more than `bytes` wait in the buffer, or memory runs out, the writer has overflowed: it

@@ -22,9 +22,10 @@ class File {
   virtual Status write(uint64_t offset, std::string_view head, std::string_view body) = 0;
   // Sets room aside for the file to grow from `from` bytes to `to`, without changing its size.
   virtual Status allocate(uint64_t from, uint64_t to) = 0;
-  // Also gives back what allocate() set aside.
+  // Cuts the file to `size` bytes, and gives back any room that allocate() set aside.
   virtual Status truncate(uint64_t size) = 0;
-  // After a failure, what was written before it may never reach the disk, whatever later calls say.
+  // Waits until the bytes are on the disk. If this fails, what was written before may never get there,
+  // even if a later call succeeds.
   virtual Status sync() = 0;
 };
 
@@ -32,7 +33,7 @@ class File {
 // so may a forked child. Errors name the file.
 class FileSystem {
  public:
-  enum class Mode { kRead, kWrite, kCreate };  // kCreate empties a file that exists
+  enum class Mode { kRead, kWrite, kCreate };  // kCreate empties the file if it exists.
 
   virtual ~FileSystem() = default;
 
@@ -40,22 +41,22 @@ class FileSystem {
   virtual Result<std::vector<std::string>> list() = 0;
   // Replaces `to` atomically.
   virtual Status rename(const std::string& from, const std::string& to) = 0;
-  // A missing file is no error.
+  // Succeeds also if the file is missing.
   virtual Status remove(const std::string& name) = 0;
   // Makes creations, renames and removals survive a power cut.
   virtual Status sync() = 0;
 
   virtual uint64_t free_space() = 0;
   virtual uint64_t max_file_size() = 0;
-  // The path by which messages name a file.
+  // Returns the path by which messages should name a file.
   virtual std::string path_of(std::string_view name) const = 0;
 };
 
 // Whether to create the directory, and the lock file in it.
 enum class IfMissing { kCreate, kFail };
 
-// A real directory, locked against other processes for as long as the result lives. A file size limit
-// is an error like any other, provided that the process ignores SIGXFSZ.
+// Opens a real directory, and locks it against other processes for as long as the result lives. Reaching
+// a file size limit is an error like any other, provided that the process ignores SIGXFSZ.
 Result<std::unique_ptr<FileSystem>> lock_directory(const std::string& path, IfMissing if_missing);
 
 }  // namespace rankd::storage

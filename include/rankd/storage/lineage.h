@@ -17,7 +17,7 @@ struct HistoryId {
 
   static HistoryId random();
   static std::optional<HistoryId> from_hex(std::string_view text);
-  std::string hex() const;  // 40 characters, like a Redis replication id
+  std::string hex() const;  // It has 40 characters, like a Redis replication id.
 
   bool operator==(const HistoryId&) const = default;
 };
@@ -30,7 +30,7 @@ struct Position {
   bool operator==(const Position&) const = default;
 };
 
-// A position, and the way that led to it.
+// A position, and the histories that led to it. It tells whether a replica can resume or needs a full copy.
 //
 //   A: 1 2 3 4 5 6        a primary, which loses power after writing 6 and syncing 4
 //   B:         5 6 7      the same one restarted; record 5 is of type kHistory
@@ -47,7 +47,7 @@ class Lineage {
   // Whether this lineage is at `position` or came through it.
   bool contains(const Position& position) const;
 
-  // Whether `record` can come next: a kUnit or kHistory with the next sequence number.
+  // Refuses `record` unless it can come next, as a kUnit or a kHistory with the next sequence number.
   Status check(const Record& record) const;
   // Moves past a record that check() accepts.
   void advance(const Record& record);

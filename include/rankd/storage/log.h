@@ -27,16 +27,18 @@ class Log {
   Log(FileSystem& files, Worker& worker, SyncPolicy policy)
       : files_(files), worker_(worker), policy_(policy) {}
 
-  // Goes on at the end of `file`. Everything through `sequence` is on disk already.
+  // Starts appending to `file`, which has `size` bytes. Every record through `sequence` is on disk already.
   void resume(std::shared_ptr<File> file, uint64_t size, uint64_t sequence);
   // Moves a healthy log on to a new file. The worker syncs both files and then calls `then`.
   void rotate(std::shared_ptr<File> file, uint64_t size, std::function<void()> then);
+  // Stops using the current file, which can no longer be trusted.
   void abandon(const Error& cause);
   // Forgets the waiting records, because a snapshot is about to hold their changes.
   void drop_waiting() { std::string().swap(waiting_); }
-  // Tries what waits once more, gives back unused room, and syncs.
+  // Tries once more to write the waiting records, gives back unused room, and syncs.
   Status settle();
 
+  // Makes sure that the disk has room for that many more bytes, so that a later append() cannot run out.
   Status reserve(size_t bytes) {
     if (size_ + bytes <= limit_) [[likely]] {
       return {};
@@ -47,16 +49,16 @@ class Log {
   void tick(Nanos now);
   void set_policy(SyncPolicy policy);
 
-  // The last record that is written, and under kAlways synced.
+  // The sequence number of the last record that has been written and, under kAlways, synced.
   uint64_t logged() const { return logged_; }
   uint64_t size() const { return size_; }
   size_t waiting_bytes() const { return waiting_.size(); }
-  // As last seen, when room was set aside.
+  // The free space that the disk had when room was last set aside.
   uint64_t free_space() const { return free_space_; }
   const std::optional<Error>& trouble() const { return trouble_; }
   bool behind() const { return !waiting_.empty(); }
   bool abandoned() const { return file_ == nullptr; }
-  // Whether no sync has failed since resume(). The worker may ask.
+  // Whether no sync has failed since resume(). The worker's thread may call this too.
   bool trusted() const { return trusted_; }
 
  private:
@@ -73,7 +75,7 @@ class Log {
 
   std::shared_ptr<File> file_;
   uint64_t size_ = 0;
-  uint64_t limit_ = 0;  // reserve() agrees up to here; 0 in trouble
+  uint64_t limit_ = 0;  // The size up to which the file has room set aside, or 0 while in trouble.
   uint64_t free_space_ = UINT64_MAX;
   std::string waiting_;
   uint64_t appended_ = 0;

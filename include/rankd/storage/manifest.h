@@ -21,9 +21,11 @@ struct Manifest {
 };
 
 Result<Manifest> read_manifest(FileSystem& files);
-// The files it names must be synced. After a failure, either manifest may be the one in force.
+// Replaces the manifest. The files that it names must have been synced. After a failure, either the old
+// manifest or the new one may be in force.
 Status write_manifest(FileSystem& files, const Manifest& manifest);
-// Removes the files that `manifest`, which is in force, has left behind. Of snapshots, only those in `own`.
+// Removes the files that `manifest`, which must be in force, no longer needs. A snapshot is removed only if
+// its number is in `own`, since any other may be somebody's backup.
 Status remove_obsolete(FileSystem& files, const Manifest& manifest, std::span<const uint64_t> own);
 
 }  // namespace rankd::storage

@@ -29,7 +29,7 @@ inline constexpr std::string_view kNewerFormat = "NEWERFORMAT";
 inline constexpr std::string_view kCannotApply = "CANNOTAPPLY";
 
 enum class RecordType : uint8_t {
-  kUnit = 1,     // changes that apply together; opaque here
+  kUnit = 1,     // changes that apply together, which this layer does not look into
   kHistory = 2,  // a new history begins; see Lineage
   kBegin = 3,    // the first record of a file, which describes it
   kEnd = 4,      // the last record of a snapshot
@@ -47,9 +47,9 @@ inline constexpr size_t kRecordHeaderSize = 24;
 class RecordHeader {
  public:
   explicit RecordHeader(const Record& record);
-  // Nothing unless `bytes` starts with a whole header whose own checksum holds.
+  // Returns nothing unless `bytes` starts with a whole header whose own checksum holds.
   static std::optional<RecordHeader> parse(std::string_view bytes);
-  // For examining damage. `bytes` is at least a header long.
+  // Skips the checksum, so that damage can be examined. `bytes` must be at least a header long.
   static RecordHeader unchecked(std::string_view bytes);
 
   RecordType type() const;
@@ -71,8 +71,8 @@ void append_record(std::string& out, const Record& record);
 class RecordReader {
  public:
   void feed(std::string_view bytes);
-  // The next record, valid until the next feed(), or nothing if it has not all arrived. A wrong
-  // checksum is an error, then and on every later call.
+  // Returns the next record, which is valid until the next feed(), or nothing if it has not all arrived.
+  // A wrong checksum is an error, then and on every later call.
   Result<std::optional<Record>> next();
 
   // The bytes of the records returned so far, and the bytes fed beyond them.
@@ -85,7 +85,7 @@ class RecordReader {
   uint64_t consumed_ = 0;
 };
 
-// Takes bytes, or one unit. An error stops whoever is calling.
+// Receives a piece of a stream, or one unit, at each call. It returns an error to make its caller stop.
 using Sink = std::function<Status(std::string_view)>;
 
 }  // namespace rankd::storage

@@ -14,7 +14,7 @@ namespace rankd::storage {
 // The code of the Error for a snapshot that is damaged or missing, which repair() cannot mend.
 inline constexpr std::string_view kSnapshotLost = "SNAPSHOT";
 
-// The first place at which the logs cannot be followed.
+// The first point at which the logs cannot be followed.
 struct Break {
   bool torn;  // whether a crash could have left this, as opposed to damage
   uint64_t log;
@@ -30,23 +30,24 @@ struct Recovery {
   Lineage lineage;
   uint64_t snapshot_bytes = 0;
   uint64_t log_bytes = 0;
-  uint64_t last_log_bytes = 0;  // the size of the last log, up to any break
-  uint64_t records = 0;         // how many were replayed from the logs
-  std::optional<Break> stop;
+  uint64_t last_log_bytes = 0;          // the size of the last log, up to any break
+  uint64_t records = 0;                 // how many were replayed from the logs
+  std::optional<Break> stop;            // where replaying stopped, if that was before the end
   std::vector<uint64_t> own_snapshots;  // the one that was loaded, and any that a crash left behind
   std::vector<std::string> warnings;    // about the other snapshots, which are not loaded
 };
 
-// Replays the snapshot, then the logs up to any break. Changes no file. An error is what no cut can
-// mend: a damaged snapshot or manifest, a newer format, a unit that `replay` refuses, a failed read.
+// Replays the snapshot, then the logs up to any break. Changes no file. It fails only for what cutting
+// the log cannot mend: a damaged snapshot or manifest, a newer format, a unit that `replay` refuses, or a
+// failed read.
 Result<Recovery> recover(FileSystem& files, const Sink& replay);
 
 struct Repair {
   Recovery recovery;  // what is left; `stop` says where the cut was
   bool rebuilt_manifest = false;
-  std::vector<std::string> copies;  // of each file that was changed or removed
+  std::vector<std::string> copies;  // the paths of the copies of the files that were changed or removed
   uint64_t lost_bytes = 0;
-  uint64_t last_sequence_seen = 0;  // in what was cut off; 0 if no record there could be read
+  uint64_t last_sequence_seen = 0;  // the highest in what was cut off, or 0 if none could be read
 };
 
 // Makes the directory one that recover() follows to its end: rebuilds a lost manifest, and cuts

@@ -14,10 +14,10 @@ namespace rankd::storage {
 // Gives a sink the units that rebuild all the data.
 using Dump = std::function<Status(const Sink& unit_sink)>;
 
-// Hands `out` the stream in pieces large enough to write as they come.
+// Hands `out` the bytes of a snapshot, in pieces that are large enough to be written without buffering.
 Status write_snapshot(const Lineage& lineage, const Dump& dump, const Sink& out);
 
-// Checks a stream as it arrives and hands its units to `replay`. Safe on hostile bytes.
+// Checks a stream as it arrives and hands its units to `replay`. It is safe on hostile bytes.
 class SnapshotReader {
  public:
   explicit SnapshotReader(Sink replay) : replay_(std::move(replay)) {}
@@ -27,9 +27,9 @@ class SnapshotReader {
   Result<size_t> feed(std::string_view bytes);
 
   bool finished() const { return finished_; }
-  // Meaningful once the first record is accepted.
+  // The lineage that the snapshot's first record states. It is empty until that record has arrived.
   const Lineage& lineage() const { return lineage_; }
-  // The end of the last record that was accepted.
+  // The offset in the stream at which the last accepted record ends.
   uint64_t offset() const { return offset_; }
 
  private:

@@ -22,11 +22,11 @@ namespace rankd::storage {
 struct Recovery;
 class SnapshotFile;
 
-// The data, as the store sees it.
+// The three things that the store needs to do with the data, of which it knows nothing else.
 struct Data {
   Sink replay;
-  Dump dump;                       // may run in a forked child
-  std::function<size_t()> memory;  // the bytes it takes, which a snapshot seldom exceeds
+  Dump dump;                       // It may run in a forked child.
+  std::function<size_t()> memory;  // The bytes that the data takes, which a snapshot seldom exceeds.
 };
 
 // The log is replaced by a snapshot once it has `min_bytes` and `percent` of the last snapshot's
@@ -40,7 +40,7 @@ struct Options {
   bool logging = true;
   SyncPolicy sync = SyncPolicy::kEverySecond;
   Compaction compaction;
-  // Told of what an operator should know, such as a torn tail or a failed snapshot.
+  // This is called with what an operator should know, such as a torn tail or a failed snapshot.
   std::function<void(std::string_view)> warn = [](std::string_view) {};
 
   // Tests replace these two.
@@ -50,13 +50,13 @@ struct Options {
 };
 
 struct SnapshotStatistics {
-  uint64_t bytes = 0;  // of the one in force
+  uint64_t bytes = 0;  // the size of the snapshot that is in force
   uint64_t started = 0;
   uint64_t saved = 0;
-  std::optional<Error> failure;  // of the last attempt
+  std::optional<Error> failure;  // why the last attempt failed, if it did
   std::optional<Nanos> running_since;
   std::optional<Nanos> last_duration;
-  Nanos last_pause = 0;  // how long starting the last background one took
+  Nanos last_pause = 0;  // how long clients waited for the last background snapshot to start
 };
 
 // A primary's snapshot on its way in. It is checked, replayed and, if the store logs, written
@@ -66,7 +66,7 @@ class IncomingSnapshot {
   IncomingSnapshot(Sink replay, std::unique_ptr<SnapshotFile> file);
   ~IncomingSnapshot();
 
-  // As SnapshotReader::feed.
+  // Returns how many of the bytes belong to the snapshot, as SnapshotReader::feed() does.
   Result<size_t> feed(std::string_view bytes);
   bool finished() const { return reader_.finished(); }
 
@@ -90,20 +90,20 @@ class Store {
   // Stops as a crash would, except that a running snapshot is stopped too. See settle().
   ~Store();
 
-  // Is there room for a unit this big, and is the log in good health? The error's code is MISCONF.
+  // Fails, with the code MISCONF, unless the log is in good health and has room for a unit this big.
   Status reserve(size_t bytes) { return options_.logging ? log_.reserve(bytes) : Status(); }
   // Logs a unit of this server's own making under the next sequence number, first calling
   // start_history() unless the history is this process's own. If the disk fails, the record waits
   // in memory and logged_sequence() stays behind until it is safe.
   void append(std::string_view unit);
-  // Uses up a sequence number for changes of which no unit was kept. Only while not logging.
+  // Uses up a sequence number for changes of which no unit was kept. The log must be off.
   void skip();
   // Appends a kHistory record with a new random id, as a promoted replica must.
   void start_history();
   bool owns_history() const { return owns_history_; }
   // Logs a primary's record as it is, unless lineage().check() refuses it. The caller replays it.
   Status append_copy(const Record& record);
-  // Told of each record as it is appended, logging or not, with the header that frames it.
+  // The listener is called with each record as it is appended, whether or not the log is on.
   using Listener = std::function<void(const RecordHeader&, std::string_view payload)>;
   void on_record(Listener listener) { listener_ = std::move(listener); }
 
@@ -121,12 +121,13 @@ class Store {
 
   // Writes a snapshot on this thread, in place of any that is running.
   Status save();
-  // Refused while saving().
+  // Starts a snapshot in a forked child. It is refused while saving().
   Status save_in_background();
   bool saving() const { return statistics_.running_since.has_value(); }
   // Stops a background snapshot, unless it is as good as finished. That is not counted as a failure.
   void cancel_snapshot();
 
+  // Prepares for a primary's snapshot.
   // `replay` should fill a second keyspace, to be swapped in once install() has succeeded.
   Result<std::unique_ptr<IncomingSnapshot>> receive(Sink replay);
   // Makes a finished snapshot the whole of the store's state, lineage included. After an error the
@@ -153,7 +154,7 @@ class Store {
     Lineage lineage;
     uint64_t next_log = 0;  // the log that starts where it ends; 0 if there is none yet
     size_t memory = 0;
-    uint64_t bytes = 0;  // once written
+    uint64_t bytes = 0;  // its size, once it is written
   };
 
   Store(FileSystem& files, Data data, Options options);
@@ -183,11 +184,11 @@ class Store {
   Lineage lineage_;
   bool owns_history_ = false;
 
-  Manifest manifest_;  // its files exist, though a newer one may be in force
+  Manifest manifest_;  // The files that it names exist, though a newer manifest may be in force.
   uint64_t log_number_ = 0;
   uint64_t snapshot_number_ = 0;
   uint64_t older_log_bytes_ = 0;
-  std::vector<uint64_t> own_snapshots_;  // no other is ever removed, since it may be somebody's backup
+  std::vector<uint64_t> own_snapshots_;  // No other snapshot is ever removed, since it may be a backup.
 
   Attempt attempt_;
   std::unique_ptr<Task> child_;
@@ -200,7 +201,7 @@ class Store {
   Nanos retry_delay_ = 0;
 
   Log log_;
-  Worker worker_;  // last, because its jobs use the rest
+  Worker worker_;  // It is destroyed first, because its jobs use the other members.
 };
 
 }  // namespace rankd::storage

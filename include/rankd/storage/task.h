@@ -12,7 +12,7 @@ namespace rankd::storage {
 class Task {
  public:
   virtual ~Task() = default;
-  // The outcome once the work has ended, after which it must not be asked again. Never waits.
+  // Returns the outcome if the work has ended, after which it must not be called again. It never waits.
   virtual std::optional<Status> poll() = 0;
 };
 

@@ -24,8 +24,9 @@ class Worker {
   // `done` runs on the owner's thread, within a later poll() or drain(). `job` is destroyed on the
   // worker's, so a file that only it holds is closed there.
   void submit(Job job, Done done);
+  // Calls `done` for the jobs that have ended.
   void poll();
-  // Waits for every job, then reports them.
+  // Waits for every job to end, and calls their `done` functions.
   void drain();
 
  private:
@@ -40,7 +41,7 @@ class Worker {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Entry> waiting_;  // the first may be running
+  std::deque<Entry> waiting_;  // The first of these may be running.
   std::deque<Entry> finished_;
   bool stopping_ = false;
   std::thread thread_;
