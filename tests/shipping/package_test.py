@@ -24,7 +24,9 @@ class PackageTest(harness.TestCase):
         work = self.make_directory()
         harness.run("cpack", "--config", harness.BUILD_DIR / "CPackConfig.cmake", "-B", work)
         [package] = work.glob("rankd_*.deb")
-        self.assertRegex(harness.run("dpkg-deb", "--field", package, "Depends"), "tzdata.*libcctz")
+        dependencies = harness.run("dpkg-deb", "--field", package, "Depends")
+        for name in ("tzdata", "libcctz", "libssl", "lua-cjson"):
+            self.assertIn(name, dependencies)
         root = work / "root"
         harness.run("dpkg-deb", "--extract", package, root)
 
@@ -50,7 +52,9 @@ class PackageTest(harness.TestCase):
     def test_the_images_health_check(self):
         check = harness.SOURCE_DIR / "packaging/rankd-healthcheck"
         self.assertIn("PONG", harness.run(check, self.start_rankd().port))
-        locked = self.start_rankd("--requirepass", "sesame")
+        password = "sésame, $1 %s"
+        locked = self.start_rankd("--requirepass", password)
         self.assertIn("NOAUTH", harness.run(check, locked.port))
+        self.assertIn("PONG", harness.run(check, locked.port, env={**os.environ, "RANKD_PASSWORD": password}))
         locked.stop()
         self.assertRaises(AssertionError, harness.run, check, locked.port)
