@@ -49,6 +49,8 @@ void Engine::close(Session& session) {
 }
 
 void Engine::finish_round() {
+  // Replies that are ready do not wait for a slice of background work, which may take milliseconds.
+  if (scheduler_.awake() && sessions_.has_news()) commit_and_deliver();
   if (!stopping()) {
     scheduler_.run();
     dispatcher_.serve_blocked();
@@ -57,6 +59,10 @@ void Engine::finish_round() {
       if (Session* const session = sessions_.take_runnable()) intake_.run_input(*session);
     }
   }
+  commit_and_deliver();
+}
+
+void Engine::commit_and_deliver() {
   sessions_.release(node_.commit());
   deliver();
 }

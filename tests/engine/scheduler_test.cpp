@@ -1,9 +1,10 @@
 #include "rankd/engine/scheduler.h"
 
-#include <gtest/gtest.h>
-
+#include <optional>
 #include <utility>
 #include <vector>
+
+#include "support/harness.h"
 
 namespace rankd::engine {
 namespace {
@@ -41,6 +42,19 @@ TEST(Scheduler, HasAllCommandsOfARoundShareOneBudget) {
   while (!scheduler.command_budget().spent()) scheduler.command_budget().spend();
   scheduler.run();
   EXPECT_FALSE(scheduler.command_budget().spent());
+}
+
+TEST(Scheduler, GetsItsSliceOnlyAfterTheRepliesThatAreReadyHaveGone) {
+  test::Harness server;
+  Session& session = server.client().session();
+  std::optional<size_t> unsent;
+  server.engine().scheduler().add([&](Budget&) {
+    unsent = session.reply.buffer().size();
+    return false;
+  });
+  server.engine().scheduler().wake();
+  EXPECT_EQ(server.run("ZADD k 1 a"), "1");
+  EXPECT_EQ(unsent, 0U);
 }
 
 }  // namespace

@@ -103,6 +103,7 @@ class Engine {
   friend class Intake;
 
   Nanos read_clock() { return now_ = monotonic_now(); }
+  void commit_and_deliver();
   void deliver();
   void serve_while_busy();
   void interrupt_blocked();
