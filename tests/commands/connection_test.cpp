@@ -128,6 +128,20 @@ TEST_F(Commands, CountsSubscriptionsUntilTheirClientsLeave) {
   EXPECT_EQ(reply_text(client().send("PUBSUB CHANNELS\nPUBSUB NUMPAT\nPUBSUB NUMSUB\n")), "[] 0 []");
 }
 
+TEST_F(Commands, LimitsTheLengthsOfChannelsAndPatterns) {
+  const std::string channel(128 * config::kKiB, 'c');
+  const std::string pattern(config::kKiB, '*');
+  const std::string long_channel = "ERR a channel's name may have 131072 bytes at most";
+  const std::string long_pattern = "ERR a pattern of channels may have 1024 bytes at most";
+  EXPECT_EQ(run({"SUBSCRIBE", "fine", channel + "c"}), long_channel);
+  EXPECT_EQ(run({"PUBLISH", channel + "c", "hi"}), long_channel);
+  EXPECT_EQ(run({"PSUBSCRIBE", "*", pattern + "*"}), long_pattern);
+  EXPECT_EQ(run({"PUBSUB", "CHANNELS", pattern + "*"}), long_pattern);
+  EXPECT_FALSE(client().session().subscribed());
+  run({"PSUBSCRIBE", pattern});
+  EXPECT_EQ(connect().run({"PUBLISH", channel, "hi"}), "1");
+}
+
 TEST_F(Commands, KeepsItsOwnMessagesOutOfATransactionsReply) {
   client().send("HELLO 3\nSUBSCRIBE a\nMULTI\nPUBLISH a hi\n");
   EXPECT_EQ(client().send("EXEC\n"), "*1\r\n:1\r\n>3\r\n$7\r\nmessage\r\n$1\r\na\r\n$2\r\nhi\r\n");

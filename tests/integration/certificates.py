@@ -24,7 +24,7 @@ class Authority(Certificate):
                     "-addext", "keyUsage=keyCertSign", "-keyout", self.key, "-out", self.file)
 
     def issue(self, name, days=1):
-        """A certificate for the loopback address, good for servers and clients. With -1 days it has expired."""
+        """A certificate for servers and clients on loopback. With -1 days, it has expired."""
         issued = Certificate(self.file.parent, name)
         request = harness.run("openssl", "req", *NEW_KEY, "-subj", f"/CN={name}", "-keyout", issued.key,
                               "-addext", f"subjectAltName=IP:{harness.HOST},DNS:localhost")

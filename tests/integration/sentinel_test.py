@@ -73,10 +73,7 @@ class SentinelTest(watched.TestCase):
         with socket.create_connection((harness.HOST, self.primary.port)) as writer:
             # The reply to a write that meets the failure is held back, so nothing waits for it.
             writer.sendall(b"ZADD other 1 lost\r\n")
-            sentinel = self.connect(self.sentinels[0])
-            replicas = {replica.port: replica for replica in self.replicas}
-            promoted = harness.wait_until(
-                lambda: replicas.get(sentinel.sentinel_get_master_addr_by_name(watched.NAME)[1]), "a failover")
+            promoted, _ = self.await_failover()
         self.assertEqual(self.connect(promoted).zincrby("board", 1, "player0"), 2)
         self.assertIsNone(self.primary.process.poll())
         self.primary.kill()

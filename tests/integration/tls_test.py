@@ -55,7 +55,8 @@ class TestCase(harness.TestCase):
 
     def open(self, server, context=None, **options):
         context = context or self.context(self.visitor)
-        return self.enterContext(context.wrap_socket(self.dial(server), server_hostname=harness.HOST, **options))
+        connection = context.wrap_socket(self.dial(server), server_hostname=harness.HOST, **options)
+        return self.enterContext(connection)
 
     def admits(self, server, certificate, version=None):
         with contextlib.suppress(ssl.SSLError, ConnectionError):
@@ -135,7 +136,8 @@ class ClientsTest(TestCase):
         client = self.connect(server)
         stranger = Authority(self.make_directory(), "other").issue("stranger")
         certificates = [self.visitor, None, stranger, self.authority.issue("expired", days=-1)]
-        for setting, expected in (("yes", [True, False, False, False]), ("optional", [True, True, False, False]),
+        for setting, expected in (("yes", [True, False, False, False]),
+                                  ("optional", [True, True, False, False]),
                                   ("no", [True] * 4)):
             client.config_set("tls-auth-clients", setting)
             for version in ssl.TLSVersion.TLSv1_2, ssl.TLSVersion.TLSv1_3:
@@ -149,7 +151,8 @@ class ClientsTest(TestCase):
                                   ("TLSv1.2 TLSv1.3", [True, True])):
             client.config_set("tls-protocols", setting)
             versions = ssl.TLSVersion.TLSv1_2, ssl.TLSVersion.TLSv1_3
-            self.assertEqual([self.admits(server, self.visitor, each) for each in versions], expected, setting)
+            admitted = [self.admits(server, self.visitor, version) for version in versions]
+            self.assertEqual(admitted, expected, setting)
         self.assertRaises(redis.ResponseError, client.config_set, "tls-protocols", "TLSv1.1")
 
     def test_a_session_is_resumed(self):
@@ -269,7 +272,8 @@ class RenewalTest(TestCase):
 
 class ReplicaTest(TestCase):
     def start_replica(self, primary, *settings):
-        return self.start_tls("--replicaof", harness.HOST, primary.port, "--tls-replication", "yes", *settings)
+        return self.start_tls("--replicaof", harness.HOST, primary.port, "--tls-replication", "yes",
+                              *settings)
 
     def test_a_copy_and_then_the_stream(self):
         primary = self.start_tls("--requirepass", "secret")
@@ -307,10 +311,7 @@ class SentinelTest(TestCase, watched.TestCase):
         pipeline = self.connect(self.primary).pipeline(transaction=False)
         self.assertEqual(pipeline.zadd("board", {"ada": 1}).wait(2, 0).execute(), [1, 2])
         self.primary.kill()
-        sentinel = self.connect(self.sentinels[0])
-        replicas = {replica.port: replica for replica in self.replicas}
-        promoted = harness.wait_until(
-            lambda: replicas.pop(sentinel.sentinel_get_master_addr_by_name(watched.NAME)[1], None), "a failover")
+        promoted, other = self.await_failover()
         pipeline = self.connect(promoted).pipeline(transaction=False)
         self.assertEqual(pipeline.zincrby("board", 1, "ada").wait(1, 0).execute(), [2, 1])
-        self.assertEqual([self.connect(other).zscore("board", "ada") for other in replicas.values()], [2])
+        self.assertEqual(self.connect(other).zscore("board", "ada"), 2)

@@ -22,6 +22,16 @@ class TestCase(harness.TestCase):
             client.execute_command("SENTINEL", "DEBUG", "PING-PERIOD", DOWN_AFTER_MS // 2)
             harness.wait_until(lambda: self._knows_everyone(client), "the Sentinels to meet")
 
+    def await_failover(self):
+        """Returns the replica that has been promoted, and the other."""
+        sentinel = self.connect(self.sentinels[0])
+
+        def primary_port():
+            return sentinel.sentinel_get_master_addr_by_name(NAME)[1]
+
+        harness.wait_until(lambda: primary_port() != self.primary.port, "a failover")
+        return self.replicas if primary_port() == self.replicas[0].port else self.replicas[::-1]
+
     def start_server(self, config):
         return self.start_rankd(config=config)
 

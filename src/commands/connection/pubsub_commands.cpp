@@ -5,8 +5,22 @@
 namespace rankd::commands {
 namespace {
 
+// Matching a channel against a pattern can take the product of their lengths, so both are limited.
+Status check_channel(std::string_view name) {
+  constexpr size_t kMostBytes = 128 * config::kKiB;
+  if (name.size() > kMostBytes) return fail("a channel's name may have {} bytes at most", kMostBytes);
+  return {};
+}
+
+Status check_channel_pattern(std::string_view pattern) {
+  constexpr size_t kMostBytes = config::kKiB;
+  if (pattern.size() > kMostBytes) return fail("a pattern of channels may have {} bytes at most", kMostBytes);
+  return {};
+}
+
 Status subscribe(Call& call) {
   const Request names = call.args.texts(call.args.remaining());
+  for (const std::string_view name : names) RANKD_TRY(check_channel(name));
   Channels& channels = call.engine.channels();
   for (const std::string_view name : names) RANKD_TRY(channels.admit(call.session, name));
   for (const std::string_view name : names) channels.subscribe(call.session, name);
@@ -14,7 +28,10 @@ Status subscribe(Call& call) {
 }
 
 Status psubscribe(Call& call) {
-  while (!call.args.done()) call.engine.channels().subscribe_to_pattern(call.session, call.args.text());
+  const Request patterns = call.args.texts(call.args.remaining());
+  for (const std::string_view pattern : patterns) RANKD_TRY(check_channel_pattern(pattern));
+  for (const std::string_view pattern : patterns)
+    call.engine.channels().subscribe_to_pattern(call.session, pattern);
   return {};
 }
 
@@ -48,6 +65,7 @@ Status punsubscribe(Call& call) {
 
 Status publish(Call& call) {
   const std::string_view channel = call.args.text();
+  RANKD_TRY(check_channel(channel));
   Channels& channels = call.engine.channels();
   if (channels.is_reserved(channel)) return fail("only the server can publish on {}", quote(channel));
   call.reply.integer(static_cast<int64_t>(channels.publish(channel, call.args.text())));
@@ -59,6 +77,7 @@ Status pubsub_channels(Call& call) {
     return fail("unknown subcommand or wrong number of arguments for {}. Try PUBSUB HELP.",
                 quote(call.args.all()[1]));
   }
+  RANKD_TRY(check_channel_pattern(call.args.peek()));
   const bool all = call.args.done();
   const size_t mark = call.reply.mark();
   size_t count = 0;
