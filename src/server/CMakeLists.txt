@@ -4,7 +4,7 @@ find_package(OpenSSL 3 REQUIRED)
 rankd_layer(server rankd_commands)
 target_link_libraries(rankd_server PRIVATE Boost::headers OpenSSL::SSL spdlog::spdlog)
 # Beast is slow to compile, and this file seldom changes.
-set_source_files_properties(http.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(monitoring/http.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(rankd main.cpp)
 target_link_libraries(rankd PRIVATE rankd_server)

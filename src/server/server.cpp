@@ -6,7 +6,7 @@
 
 #include "listener.h"
 #include "loop.h"
-#include "monitor.h"
+#include "monitoring/monitor.h"
 #include "process.h"
 #include "rankd/commands/all_families.h"
 #include "rankd/keyspace/keyspace.h"

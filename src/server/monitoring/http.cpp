@@ -10,7 +10,7 @@
 #include <boost/beast/http/write.hpp>
 #include <list>
 
-#include "acceptor.h"
+#include "server/acceptor.h"
 
 namespace rankd::server {
 namespace {
