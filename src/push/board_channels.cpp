@@ -1,0 +1,102 @@
+#include "rankd/push/board_channels.h"
+
+#include "rankd/base/number.h"
+#include "rankd/base/text.h"
+#include "rankd/keyspace/keyspace.h"
+
+namespace rankd::push {
+namespace {
+
+constexpr std::string_view kTopPrefix = "__top@";
+constexpr std::string_view kClosedPrefix = "__closed@";
+
+// Takes a number and the `ending` that follows it from the front of `text`. It is -1 if they are not there.
+int64_t take_number(std::string_view& text, std::string_view ending) {
+  const size_t size = text.find(ending);
+  if (size == std::string_view::npos) return -1;
+  const int64_t number = parse_integer(text.substr(0, size)).value_or(-1);
+  text.remove_prefix(size + ending.size());
+  return number;
+}
+
+// The count is 0 for a channel of closings.
+Result<TopListName> parse_channel(std::string_view channel) {
+  const bool top = channel.starts_with(kTopPrefix);
+  std::string_view rest = channel.substr(top ? kTopPrefix.size() : kClosedPrefix.size());
+  const int64_t db = take_number(rest, "__:");
+  const int64_t count = top ? take_number(rest, ":") : 0;
+  if (db < 0 || db >= keyspace::kDatabases) {
+    return fail("bad channel {}: expected a database from 0 to {}, as in {}", quote(channel),
+                keyspace::kDatabases - 1, top ? "__top@0__:10:key" : "__closed@0__:key");
+  }
+  if (top && (count < 1 || count > kLongestTopList)) {
+    return fail("bad channel {}: expected a count from 1 to {}, as in __top@0__:10:key", quote(channel),
+                kLongestTopList);
+  }
+  return TopListName{static_cast<int>(db), std::string(rest), static_cast<size_t>(count)};
+}
+
+// One subscriber of a top list. With no session, it stands for all whose patterns match the channel.
+class Subscriber final : public TopLists::Listener {
+ public:
+  Subscriber(engine::Channels& channels, engine::Session* session, std::string_view channel)
+      : Listener(session), channels_(channels), recipient_(session), channel_(channel) {}
+
+ private:
+  void send(const TopList& list) override {
+    if (recipient_ == nullptr) return channels_.announce_to_patterns(channel_, list.with_meta);
+    channels_.announce_to(*recipient_, channel_, list.with_meta);
+  }
+
+  engine::Channels& channels_;
+  engine::Session* recipient_;
+  std::string_view channel_;
+};
+
+}  // namespace
+
+struct BoardChannels::Channel {
+  std::map<engine::Session*, std::unique_ptr<TopLists::Listener>> subscribers;
+};
+
+BoardChannels::BoardChannels(engine::Engine& engine, TopLists& lists) : engine_(engine), lists_(lists) {
+  engine_.channels().set_publisher(this);
+}
+
+BoardChannels::~BoardChannels() { engine_.channels().set_publisher(nullptr); }
+
+bool BoardChannels::owns(std::string_view channel) const {
+  return channel.starts_with(kTopPrefix) || channel.starts_with(kClosedPrefix);
+}
+
+Status BoardChannels::admit(const engine::Session& session, std::string_view channel) {
+  const auto name = parse_channel(channel);
+  RANKD_TRY(name);
+  if (const size_t limit = engine_.settings().max_key_size; name->key.size() > limit) {
+    return fail("the channel's key is too long: {} bytes, and the limit is {}", name->key.size(), limit);
+  }
+  if (engine_.rights().may_use(*session.user, name->db, name->key, access::kReading)) return {};
+  return Error{"No permissions to read the channel's board", "NOPERM"};
+}
+
+void BoardChannels::subscribed(engine::Session& session, std::string_view channel) {
+  const TopListName name = *parse_channel(channel);
+  if (name.count == 0) return;
+  const auto [place, is_first] = channels_.try_emplace(std::string(channel));
+  if (is_first) place->second = std::make_unique<Channel>();
+  const auto add = [this, place = place](engine::Session* recipient) -> TopLists::Listener& {
+    return *(place->second->subscribers[recipient] =
+                 std::make_unique<Subscriber>(engine_.channels(), recipient, place->first));
+  };
+  lists_.listen(add(&session), name);
+  if (is_first) lists_.listen_for_changes(add(nullptr), name);
+}
+
+void BoardChannels::unsubscribed(engine::Session& session, std::string_view channel) {
+  const auto place = channels_.find(channel);
+  if (place == channels_.end()) return;
+  place->second->subscribers.erase(&session);
+  if (engine_.channels().subscribers(channel).empty()) channels_.erase(place);
+}
+
+}  // namespace rankd::push

@@ -1,0 +1,178 @@
+#include "rankd/push/top_lists.h"
+
+#include <algorithm>
+
+#include "rankd/keyspace/database.h"
+#include "rankd/push/rows.h"
+#include "rankd/ranking/standings.h"
+
+namespace rankd::push {
+namespace {
+
+constexpr Nanos kNever = std::numeric_limits<Nanos>::max();
+// Each message costs a system call once the round ends, which no budget sees.
+constexpr int kMostSendsPerTurn = 64;
+// How long it is before a listener whose socket was full is looked at again.
+constexpr Nanos kSlowListenerPause = 15 * kMillisecond;
+
+// Output that has been through a round without leaving means that the socket is full. Output of this very
+// round, such as the message of another channel, has not had its chance yet.
+bool is_backed_up(const engine::Session& session) {
+  constexpr size_t kMostPerRound = 256 * config::kKiB;
+  return session.reply.buffer().size() > (session.noticed ? kMostPerRound : 0);
+}
+
+// A key that is missing, or is not a board, has an empty list.
+TopList build_list(keyspace::Keyspace& keyspace, const TopListName& name) {
+  TopList list{"[", "["};
+  if (const auto reading = keyspace.database(name.db).read(name.key); reading.ok()) {
+    const ranking::Board& board = reading->board();
+    const ranking::Standings standings(board);
+    const auto append = [&](ranking::Cursor cursor, size_t rank) {
+      const ranking::Entry entry = board.schema().entry(cursor);
+      const std::string score = board.schema().score_text(entry.score);
+      const std::string member(cursor.member());
+      Row row{static_cast<int64_t>(rank), member, score, entry.time};
+      append_row(list.without_meta += rank > 1 ? "," : "", row);
+      if (const std::string* const meta = board.meta(member)) row.meta = *meta;
+      append_row(list.with_meta += rank > 1 ? "," : "", row);
+    };
+    standings.walk({0, std::min(name.count, standings.size())}, false, ranking::RankStyle::kStrict, append);
+  }
+  list.with_meta += ']';
+  list.without_meta += ']';
+  return list;
+}
+
+}  // namespace
+
+struct TopLists::Feed {
+  const TopListName* name = nullptr;
+  std::unique_ptr<keyspace::Watch> watch;
+  TopList list;
+  uint64_t version = 0;  // It rises with each change of `list`, and is 0 until that has first been built.
+  bool stale = true;
+  Nanos next_build = 0;
+  Nanos due = kNever;            // Its place in the agenda, if it has one.
+  std::list<Listener*> current;  // These have been sent this version, and all others are `behind`.
+  std::list<Listener*> behind;
+};
+
+TopLists::Listener::~Listener() {
+  if (lists_ != nullptr) lists_->leave(*this);
+}
+
+TopLists::TopLists(engine::Engine& engine) : engine_(engine) {
+  engine_.scheduler().add([this](Budget& budget) { return work(budget); });
+}
+
+TopLists::~TopLists() { RANKD_CHECK(feeds_.empty()); }
+
+void TopLists::listen(Listener& listener, const TopListName& name) {
+  Feed& feed = join(listener, name);
+  // A newcomer never starts from a list that is out of date, even if that means an early build.
+  if (refresh(feed, engine_.scheduler().command_budget())) send(feed, listener);
+  if (!feed.behind.empty()) schedule(feed, engine_.now());
+}
+
+void TopLists::listen_for_changes(Listener& listener, const TopListName& name) {
+  Feed& feed = join(listener, name);
+  listener.version_ = feed.version;
+  listener.quiet_until_ = next_interval();
+  feed.current.splice(feed.current.end(), feed.behind, listener.place_);
+}
+
+TopLists::Feed& TopLists::join(Listener& listener, const TopListName& name) {
+  const auto [place, is_new] = feeds_.try_emplace(name);
+  if (is_new) {
+    place->second = std::make_unique<Feed>();
+    Feed& feed = *place->second;
+    feed.name = &place->first;
+    feed.watch = engine_.keyspace().watch({name.db, name.key}, [this, &feed] {
+      feed.stale = true;
+      schedule(feed, std::max(feed.next_build, engine_.now()));
+    });
+  }
+  Feed& feed = *place->second;
+  listener.lists_ = this;
+  listener.feed_ = &feed;
+  listener.version_ = feed.version - 1;
+  listener.place_ = feed.behind.insert(feed.behind.end(), &listener);
+  return feed;
+}
+
+void TopLists::leave(Listener& listener) {
+  Feed& feed = *listener.feed_;
+  (listener.version_ == feed.version ? feed.current : feed.behind).erase(listener.place_);
+  if (!feed.current.empty() || !feed.behind.empty()) return;
+  agenda_.erase({feed.due, &feed});
+  feeds_.erase(feeds_.find(*feed.name));
+}
+
+// The engine's ticks run the scheduler often enough for work that is due later.
+void TopLists::schedule(Feed& feed, Nanos due) {
+  if (due >= feed.due) return;
+  agenda_.erase({feed.due, &feed});
+  feed.due = due;
+  agenda_.emplace(due, &feed);
+  if (due <= engine_.now()) engine_.scheduler().wake();
+}
+
+bool TopLists::work(Budget& budget) {
+  const Nanos now = engine_.now();
+  const auto any_due = [&] { return !agenda_.empty() && agenda_.begin()->first <= now; };
+  for (int sends_left = kMostSendsPerTurn; any_due() && sends_left > 0 && !budget.spent();) {
+    Feed& feed = *agenda_.extract(agenda_.begin()).value().second;
+    feed.due = kNever;
+    if (feed.next_build <= now) refresh(feed, budget);
+    if (feed.stale) schedule(feed, std::max(feed.next_build, now + 1));
+    if (feed.version > 0) serve_behind(feed, sends_left);
+    budget.spend(engine::Scheduler::kLongStep);
+  }
+  return any_due();
+}
+
+// Builds a stale list anew. It returns false if the key has yet to catch up.
+bool TopLists::refresh(Feed& feed, Budget& budget) {
+  keyspace::Keyspace& keyspace = engine_.keyspace();
+  if (!keyspace.catch_up({feed.name->db, feed.name->key}, budget)) return false;
+  if (!feed.stale) return true;
+  TopList list = build_list(keyspace, *feed.name);
+  feed.stale = false;
+  feed.next_build = next_interval();
+  if (list.with_meta == feed.list.with_meta) return true;
+  feed.list = std::move(list);
+  ++feed.version;
+  feed.behind.splice(feed.behind.end(), feed.current);
+  return true;
+}
+
+// Those who cannot be served yet go to the back, so that a later turn starts with the others.
+void TopLists::serve_behind(Feed& feed, int& sends_left) {
+  const Nanos now = engine_.now();
+  for (size_t unseen = feed.behind.size(); unseen > 0; --unseen) {
+    if (sends_left == 0) return schedule(feed, now);
+    Listener& listener = *feed.behind.front();
+    const bool slow = listener.session_ != nullptr && is_backed_up(*listener.session_);
+    if (slow || listener.quiet_until_ > now) {
+      feed.behind.splice(feed.behind.end(), feed.behind, listener.place_);
+      schedule(feed, slow ? now + kSlowListenerPause : listener.quiet_until_);
+    } else {
+      send(feed, listener);
+      --sends_left;
+    }
+  }
+}
+
+void TopLists::send(Feed& feed, Listener& listener) {
+  feed.current.splice(feed.current.end(), feed.behind, listener.place_);
+  listener.version_ = feed.version;
+  listener.quiet_until_ = next_interval();
+  listener.send(feed.list);
+}
+
+Nanos TopLists::next_interval() const {
+  return engine_.now() + engine_.settings().push_interval * kMillisecond;
+}
+
+}  // namespace rankd::push
