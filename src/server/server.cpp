@@ -9,7 +9,9 @@
 #include "monitoring/monitor.h"
 #include "process.h"
 #include "rankd/commands/all_families.h"
+#include "rankd/http/service.h"
 #include "rankd/keyspace/keyspace.h"
+#include "rankd/push/board_channels.h"
 #include "rankd/server/serve.h"
 #include "rankd/storage/recovery.h"
 #include "uplink.h"
@@ -56,7 +58,12 @@ class Server {
     return {};
   }
 
-  std::vector<Port> ports() { return {{settings_.port}, {settings_.tls_port, Tls::Role::kServeClient}}; }
+  std::vector<Port> ports() {
+    const auto http_tls = settings_.http_tls ? std::optional(Tls::Role::kServeBrowser) : std::nullopt;
+    return {{settings_.port},
+            {settings_.tls_port, Tls::Role::kServeClient},
+            {settings_.http_port, http_tls, [this] { return web_.make_protocol(); }}};
+  }
 
   Status load_data() {
     const Nanos started = monotonic_now();
@@ -134,6 +141,9 @@ class Server {
   keyspace::Keyspace keyspace_{clock_};
   std::unique_ptr<storage::FileSystem> files_;
   engine::Engine engine_{settings_, clock_, keyspace_, commands::all_families()};
+  push::TopLists top_lists_{engine_};
+  push::BoardChannels board_channels_{engine_, top_lists_};
+  http::Service web_{engine_, top_lists_};
   Loop loop_{io_, engine_};
   std::optional<Uplink> uplink_;
   Listeners listeners_{io_, loop_, tls_, settings_};

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace rankd::http {
+
+// One whole request, with the headers that matter here. A header that was not sent is empty.
+struct Request {
+  std::string method;
+  std::string target;  // the path and the query, as sent
+  std::string host;
+  std::string origin;
+  std::string fetch_site;  // Sec-Fetch-Site, in which a browser says whose page is asking
+  std::string authorization;
+  std::string content_type;
+  std::string body;
+};
+
+enum class StatusCode {
+  kOk = 200,
+  kBadRequest = 400,
+  kUnauthorized = 401,
+  kForbidden = 403,
+  kNotFound = 404,
+  kMethodNotAllowed = 405,
+  kConflict = 409,
+  kContentTooLarge = 413,
+  kUnsupportedMediaType = 415,
+  kServiceUnavailable = 503,
+};
+
+struct Response {
+  // The top list whose changes follow the body as events, for as long as the connection lasts.
+  struct Stream {
+    std::string key;
+    size_t count = 0;
+    bool is_public = false;  // It was allowed by `http-public`, and not by the rights of a user.
+  };
+
+  std::string body;
+  StatusCode status = StatusCode::kOk;
+  std::string_view content_type = "application/json";
+  std::string headers;  // Each ends with CRLF, and none has a user's text.
+  std::optional<Stream> stream;
+};
+
+// {"error": cause}
+Response failure(StatusCode status, std::string_view cause);
+
+}  // namespace rankd::http

@@ -1,0 +1,84 @@
+#include "caller.h"
+
+#include "errors.h"
+#include "rankd/keyspace/keyspace.h"
+
+namespace rankd::http {
+
+Caller::Caller(engine::Engine& engine, engine::Session& session, Pass pass, resp::Writer& replies,
+               bool may_wait)
+    : engine_(engine),
+      session_(session),
+      pass_(pass),
+      replies_(replies),
+      may_wait_(may_wait),
+      scope_(engine, session) {
+  replies_.set_resp3(true);
+  // The public reaches only routes that read one public key, and those choose what it is shown.
+  if (is_anonymous()) engine_.rights().trust(session_);
+}
+
+Caller::~Caller() {
+  if (is_anonymous()) engine_.rights().welcome(session_);
+  replies_.buffer().shrink(config::kMiB);
+}
+
+Result<Reply> Caller::run(engine::Request command) {
+  if (may_wait_ && !scope_.wrote() && finds_key_behind(command)) return Error{"", kBehind};
+  RANKD_TRY(scope_.run(command, replies_));
+  std::string_view encoded = kept_replies_.emplace_front(replies_.buffer().bytes());
+  replies_.rewind(0);
+  return Reply::take(encoded);
+}
+
+Result<Reply> Caller::look_up(Words command) {
+  if (session_.user->unrestricted()) return run(command);
+  access::UserRef user = session_.user;
+  engine_.rights().trust(session_);
+  Result<Reply> reply = run(command);
+  session_.user = std::move(user);
+  return reply;
+}
+
+Status Caller::require(engine::Request command) {
+  if (session_.user->unrestricted()) return {};
+  const engine::Invocation invocation{engine_.table().find(command), command};
+  RANKD_TRY(engine::check_form(invocation));
+  return engine_.rights().check(session_, invocation);
+}
+
+bool Caller::may_run(Words command) const {
+  const engine::Invocation invocation{engine_.table().find(command), command};
+  return engine::check_form(invocation).ok() &&
+         !engine_.rights().denial(*session_.user, session_.db, invocation);
+}
+
+bool Caller::has_command(std::string_view name) const {
+  return session_.user->commands().allows(engine_.table().find_name(name)->id, access::Form::kUsual);
+}
+
+std::string_view Caller::board_name(std::string_view key) const {
+  return engine_.keyspace().owner_name({session_.db, key});
+}
+
+bool Caller::is_on_replica() const {
+  node::Replication* const replication = engine_.node().replication();
+  return replication != nullptr && replication->replica() != nullptr;
+}
+
+// Catches the command's keys up as far as this round's budget allows.
+bool Caller::finds_key_behind(engine::Request command) {
+  keyspace::Keyspace& keyspace = engine_.keyspace();
+  if (!keyspace.anything_due(session_.db)) return false;
+  const engine::InstalledCommand* const installed = engine_.table().find(command);
+  if (installed == nullptr) return false;
+  bool behind = false;
+  for_each_key(installed->keys, command, [&](std::string_view key) {
+    if (behind || keyspace.catch_up({session_.db, key}, engine_.scheduler().command_budget())) return;
+    behind = true;
+    key_behind_ = key;
+  });
+  return behind;
+}
+
+}  // namespace rankd::http

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <forward_list>
+#include <initializer_list>
+#include <optional>
+#include <string>
+
+#include "admission.h"
+#include "rankd/engine/atomic_scope.h"
+#include "reply.h"
+
+namespace rankd::http {
+
+// Runs the commands of one request, as one atomic step and with the rights that it was admitted with.
+class Caller {
+ public:
+  using Words = std::initializer_list<std::string_view>;
+
+  // `replies` is scratch space. Unless `may_wait`, a key that is behind catches up on the spot.
+  Caller(engine::Engine& engine, engine::Session& session, Pass pass, resp::Writer& replies, bool may_wait);
+  Caller(const Caller&) = delete;
+  ~Caller();
+
+  // A reply lasts as long as the caller. The error kBehind means that key_behind() must catch up first.
+  Result<Reply> run(engine::Request command);
+  Result<Reply> run(Words command) { return run(engine::Request(command)); }
+  // Runs a command whatever the user's rights, for a detail of something that the user is allowed.
+  Result<Reply> look_up(Words command);
+
+  // The refusal that run() would meet for want of rights, if any.
+  Status require(engine::Request command);
+  Status require(Words command) { return require(engine::Request(command)); }
+  // The same as a question, which leaves nothing in the ACL log.
+  bool may_run(Words command) const;
+  // Whether the user may run the command of this name on any key at all.
+  bool has_command(std::string_view name) const;
+
+  bool is_anonymous() const { return pass_ != Pass::kUser; }
+  bool sees_meta() const { return pass_ != Pass::kPublic; }
+  std::string_view user_name() const { return session_.user->name(); }
+
+  // "game" for "game@week:-1".
+  std::string_view board_name(std::string_view key) const;
+  bool is_public(std::string_view key) const { return public_pass(engine_, {session_.db, key}).has_value(); }
+  bool is_on_replica() const;
+  Nanos now() const { return engine_.clock().now(); }
+  const std::string& key_behind() const { return key_behind_; }
+
+ private:
+  bool finds_key_behind(engine::Request command);
+
+  engine::Engine& engine_;
+  engine::Session& session_;
+  Pass pass_;
+  resp::Writer& replies_;
+  bool may_wait_;
+  engine::AtomicScope scope_;
+  std::forward_list<std::string> kept_replies_;
+  std::string key_behind_;
+};
+
+}  // namespace rankd::http

@@ -1,0 +1,40 @@
+// The live table alone, at /embed/{key}?count=10&title=…&theme=dark.
+
+import {parseQuery} from './lib/addresses.js';
+import {causeOf, hasStatus} from './lib/api.js';
+import {byId, fill, h, nameElement} from './lib/dom.js';
+import {followTop} from './lib/live.js';
+import {percentDecode, toLabel} from './lib/names.js';
+import {StandingsTable} from './parts/standings-table.js';
+
+/** @param {unknown} error */
+function interruptionText(error) {
+  if (hasStatus(error, 401, 403)) return 'This board is not public.';
+  if (hasStatus(error, 404)) return 'Waiting for this board to begin…';
+  return hasStatus(error, 400) ? causeOf(error) : 'Connection lost. Reconnecting…';
+}
+
+const query = parseQuery(location.search.slice(1));
+const key = query.get('key') ?? percentDecode(location.pathname.slice('/embed/'.length));
+const title = query.get('title');
+const count = Number(query.get('count') ?? 10);
+const table = new StandingsTable({label: 'Standings'});
+const status = h('p', {role: 'status'}, 'Loading…');
+
+document.title = toLabel(title || key);
+document.documentElement.dataset.theme = query.get('theme') ?? '';
+document.body.style.setProperty('--rows', String(count));
+table.element.hidden = true;
+fill(byId('screen'), h('h1', {class: !title && 'spoken'}, nameElement(title || key)), table.element, status);
+
+followTop(
+  {key, count, signal: new AbortController().signal},
+  (rows) => {
+    table.show(rows);
+    status.textContent = rows.length === 0 ? 'No scores yet.' : '';
+  },
+  (error) => {
+    if (hasStatus(error, 401, 403, 404)) table.show([]);
+    status.textContent = interruptionText(error);
+  },
+);

@@ -1,0 +1,133 @@
+// Requests to the server, and what they reveal about the connection to it.
+
+import {database, fitsPath, queryText} from './addresses.js';
+import {nameFromText, percentEncode} from './names.js';
+
+/** @import {Name} from './types.js' */
+/** @import {Query} from './addresses.js' */
+
+const CREDENTIALS = 'rankd.credentials';
+const PATIENCE_MS = 15_000;
+
+/** Fires `lost` when a request gets no answer, and `answered` when one does. */
+export const connection = new EventTarget();
+
+export class ApiError extends Error {
+  /**
+   * @param {number} status 0 if the server could not be reached.
+   * @param {string} cause
+   */
+  constructor(status, cause) {
+    super(cause.charAt(0).toUpperCase() + cause.slice(1));
+    this.status = status;
+  }
+}
+
+/**
+ * @param {unknown} error
+ * @param {number[]} statuses
+ */
+export const hasStatus = (error, ...statuses) => error instanceof ApiError && statuses.includes(error.status);
+
+/** @param {unknown} error */
+export const causeOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * Keeps the credentials until the tab is closed.
+ * @param {string} user
+ * @param {string} password
+ */
+export function signIn(user, password) {
+  sessionStorage.setItem(CREDENTIALS, `Basic ${btoa(nameFromText(`${user}:${password}`))}`);
+}
+
+export const signOut = () => sessionStorage.removeItem(CREDENTIALS);
+
+/** @returns {string | null} */
+export function credentials() {
+  try {
+    return sessionStorage.getItem(CREDENTIALS);
+  } catch {
+    // A browser may deny storage to a page that another site embeds.
+    return null;
+  }
+}
+
+/**
+ * @param {string} path What follows /api.
+ * @param {Query} [query]
+ */
+export function apiUrl(path, query = {}) {
+  return `/api${path}${queryText({...query, db: database === '0' ? undefined : database})}`;
+}
+
+/**
+ * @param {Name} key
+ * @param {string} [rest]
+ * @param {Query} [query]
+ */
+export function boardUrl(key, rest = '', query = {}) {
+  if (!fitsPath(key)) return apiUrl(`/boards/-${rest}`, {...query, key});
+  return apiUrl(`/boards/${percentEncode(key)}${rest}`, query);
+}
+
+/**
+ * @param {Name} key
+ * @param {Name} member
+ * @param {string} [rest]
+ * @param {Query} [query]
+ */
+export function memberUrl(key, member, rest = '', query = {}) {
+  if (!fitsPath(member)) return boardUrl(key, `/members/-${rest}`, {...query, member});
+  return boardUrl(key, `/members/${percentEncode(member)}${rest}`, query);
+}
+
+function connectionLost() {
+  connection.dispatchEvent(new Event('lost'));
+  return new ApiError(0, 'the server cannot be reached');
+}
+
+/**
+ * Resolves to a response that succeeded, once its headers have come.
+ * @param {string} url
+ * @param {{method?: string, body?: string, signal?: AbortSignal}} options
+ */
+export async function request(url, options) {
+  const headers = new Headers();
+  const authorization = credentials();
+  if (authorization) headers.set('Authorization', authorization);
+  if (options.body) headers.set('Content-Type', 'application/json');
+  const impatience = new AbortController();
+  const timer = setTimeout(() => impatience.abort(), PATIENCE_MS);
+  const signal = AbortSignal.any([impatience.signal, ...(options.signal ? [options.signal] : [])]);
+  let response;
+  try {
+    // Omitting the browser's own credentials keeps it from putting up its password prompt.
+    response = await fetch(url, {...options, headers, signal, credentials: 'omit'});
+  } catch (error) {
+    throw options.signal?.aborted ? error : connectionLost();
+  } finally {
+    clearTimeout(timer);
+  }
+  // An answer that is not rankd's comes from a proxy, on behalf of a server that is down.
+  const refusal = response.ok ? null : await response.json().catch(() => Promise.reject(connectionLost()));
+  connection.dispatchEvent(new Event('answered'));
+  if (refusal) throw new ApiError(response.status, refusal.error);
+  return response;
+}
+
+/**
+ * @param {string} url
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>} The caller states the type.
+ */
+export const get = async (url, signal) => (await request(url, {signal})).json();
+
+/**
+ * @param {'POST' | 'PUT'} method
+ * @param {string} url
+ * @param {object} body
+ * @returns {Promise<any>}
+ */
+export const send = async (method, url, body) =>
+  (await request(url, {method, body: JSON.stringify(body)})).json();

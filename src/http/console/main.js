@@ -1,0 +1,152 @@
+// The console's frame: it shows the screen that the address names, and the state of the connection.
+
+import {currentAddress} from './lib/addresses.js';
+import {apiUrl, causeOf, connection, credentials, get, hasStatus, signOut} from './lib/api.js';
+import {byId, fill, h} from './lib/dom.js';
+import {setServerTime} from './lib/format.js';
+import {sleep} from './lib/live.js';
+import {button} from './parts/forms.js';
+import {badge} from './parts/page.js';
+import {boardsScreen} from './screens/boards.js';
+import {memberScreen} from './screens/member.js';
+import {newBoardScreen} from './screens/new-board.js';
+import {serverScreen} from './screens/server.js';
+import {signInScreen} from './screens/sign-in.js';
+import {standingsScreen} from './screens/standings.js';
+
+/** @import {Name, Session, Visit} from './lib/types.js' */
+
+const RETRY_MS = 2000;
+const screen = byId('screen');
+let leaving = new AbortController();
+let shownPath = '';
+
+/**
+ * @param {string} title
+ * @param {string} explanation
+ */
+function problemScreen(title, explanation) {
+  return h(
+    'div',
+    {class: 'card empty'},
+    h('h1', {tabindex: -1}, title),
+    h('p', {}, explanation),
+    h(
+      'div',
+      {class: 'buttons'},
+      button('Try again', showScreen),
+      h('a', {class: 'button', href: '#/'}, 'All boards'),
+    ),
+  );
+}
+
+/** @param {unknown} error */
+function failureScreen(error) {
+  if (hasStatus(error, 401)) return signInScreen(showScreen);
+  if (hasStatus(error, 0))
+    return problemScreen('No connection', 'This page will load as soon as the server answers.');
+  if (hasStatus(error, 403)) return problemScreen('You may not see this', causeOf(error));
+  return problemScreen(hasStatus(error, 404) ? 'Not found' : 'That did not work', causeOf(error));
+}
+
+/**
+ * @param {Visit} visit
+ * @param {Name[]} segments
+ */
+function buildScreen(visit, [section, key, , member]) {
+  if (section === 'boards' && key !== undefined) {
+    return member === undefined ? standingsScreen(visit, key) : memberScreen(visit, key, member);
+  }
+  if (section === '' || section === 'boards') return boardsScreen(visit);
+  if (section === 'new') return newBoardScreen();
+  if (section === 'server') return serverScreen(visit);
+  if (section === 'sign-in') return signInScreen(() => location.replace('#/'));
+  return problemScreen('Not found', 'The console has no page at this address.');
+}
+
+/**
+ * @param {Session | undefined} session
+ * @param {string | undefined} section
+ */
+function showMasthead(session, section) {
+  /** @type {(label: string, href: string, current: boolean) => HTMLElement} */
+  const link = (label, href, current) => h('a', {href, 'aria-current': current && 'page'}, label);
+  const leave = () => {
+    signOut();
+    showScreen();
+  };
+  fill(
+    byId('sections'),
+    session && link('Boards', '#/', section !== 'server'),
+    session?.may.server && link('Server', '#/server', section === 'server'),
+  );
+  fill(
+    byId('account'),
+    session?.read_only && h('span', {class: 'wide-only'}, badge('Read-only replica', 'warn')),
+    session &&
+      (credentials()
+        ? [
+            h('bdi', {class: 'muted small wide-only'}, session.user),
+            button('Sign out', leave, {class: 'compact'}),
+          ]
+        : h('a', {class: 'small', href: '#/sign-in'}, 'Sign in')),
+  );
+}
+
+/**
+ * On a new page the focus goes to its title. Within a page, it stays with the control that had it.
+ * @param {HTMLElement} content
+ * @param {string} path
+ */
+function present(content, path) {
+  const samePage = path === shownPath;
+  const focusedId = document.activeElement?.id;
+  shownPath = path;
+  fill(screen, content);
+  screen.ariaBusy = 'false';
+  const title = screen.querySelector('h1');
+  document.title = `${title?.textContent} · rankd`;
+  if (!samePage) scrollTo(0, 0);
+  const kept = focusedId ? document.getElementById(focusedId) : null;
+  (kept && !kept.matches(':disabled') ? kept : title)?.focus({preventScroll: true});
+  screen.querySelector('.jumped .marked')?.scrollIntoView({block: 'center'});
+}
+
+async function showScreen() {
+  leaving.abort();
+  leaving = new AbortController();
+  const {signal} = leaving;
+  const {segments, query} = currentAddress();
+  screen.ariaBusy = 'true';
+  /** @type {Session | undefined} */
+  let session;
+  let content;
+  try {
+    session = /** @type {Session} */ (await get(apiUrl('/session'), signal));
+    setServerTime(session.time);
+    content = await buildScreen({session, query, signal, reload: showScreen}, segments);
+  } catch (error) {
+    content = segments[0] === 'sign-in' ? signInScreen(() => location.replace('#/')) : failureScreen(error);
+    if (hasStatus(error, 0, 503)) sleep(RETRY_MS).then(() => (signal.aborted ? undefined : showScreen()));
+  }
+  if (signal.aborted) return;
+  showMasthead(session, segments[0]);
+  present(content, segments.join('/'));
+}
+
+// While the connection is lost, asks until the server answers, even from a screen that has nothing to refresh.
+async function awaitServer() {
+  const notice = byId('connection');
+  if (notice.hasChildNodes()) return;
+  notice.textContent = 'Connection lost. Reconnecting…';
+  while (notice.hasChildNodes()) {
+    await sleep(RETRY_MS);
+    await get(apiUrl('/session')).catch(() => undefined);
+  }
+}
+
+connection.addEventListener('lost', awaitServer);
+connection.addEventListener('answered', () => fill(byId('connection')));
+addEventListener('hashchange', showScreen);
+fill(screen, h('p', {class: 'loading muted'}, 'Loading…'));
+showScreen();

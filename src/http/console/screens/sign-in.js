@@ -1,0 +1,33 @@
+import {apiUrl, get, hasStatus, signIn, signOut} from '../lib/api.js';
+import {h} from '../lib/dom.js';
+import {field, form, input} from '../parts/forms.js';
+
+/** @param {() => void} onSignedIn */
+export function signInScreen(onSignedIn) {
+  const user = input({autocomplete: 'username'});
+  const password = input({type: 'password', autocomplete: 'current-password'});
+
+  async function attempt() {
+    signIn(user.value || 'default', password.value);
+    try {
+      await get(apiUrl('/session'));
+    } catch (error) {
+      signOut();
+      throw hasStatus(error, 401) ? new Error('That user and password do not match.') : error;
+    }
+    onSignedIn();
+  }
+
+  return h(
+    'div',
+    {class: 'card padded slim'},
+    form(attempt, (problem) => [
+      h('h1', {tabindex: -1}, 'Sign in'),
+      h('p', {class: 'muted'}, 'Whoever runs this server can give you a user and a password.'),
+      field('User', user, 'Leave it empty if the server has just one password.'),
+      field('Password', password),
+      problem,
+      h('button', {class: 'primary'}, 'Sign in'),
+    ]),
+  );
+}

@@ -1,0 +1,48 @@
+#include "router.h"
+
+#include <algorithm>
+
+namespace rankd::http {
+namespace {
+
+// Takes a slash and the segment after it from the front of a path that is not empty.
+std::string_view take_segment(std::string_view& path) {
+  const std::string_view segment = path.substr(1, path.find('/', 1) - 1);
+  path.remove_prefix(1 + segment.size());
+  return segment;
+}
+
+bool fits_pattern(std::string_view pattern, std::string_view path, Match& match) {
+  match.key = match.member = {};
+  while (!pattern.empty() && !path.empty()) {
+    const std::string_view wanted = take_segment(pattern);
+    const std::string_view given = take_segment(path);
+    if (wanted.starts_with('{') && !given.empty()) {
+      (wanted == "{key}" ? match.key : match.member) = given;
+    } else if (wanted != given) {
+      return false;
+    }
+  }
+  return pattern.empty() && path.empty();
+}
+
+}  // namespace
+
+Match find_route(std::string_view method, std::string_view path) {
+  Match match;
+  for (const auto routes :
+       {standings_routes(), board_routes(), member_routes(), spread_routes(), server_routes()}) {
+    for (const Route& route : routes) {
+      if (!fits_pattern(route.path, path, match)) continue;
+      if (route.method == method) {
+        match.route = &route;
+        return match;
+      }
+      match.allowed.append(match.allowed.empty() ? "" : ", ").append(route.method);
+      if (route.method == "GET") match.allowed += ", HEAD";
+    }
+  }
+  return match;
+}
+
+}  // namespace rankd::http

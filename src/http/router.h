@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "routes/route.h"
+
+namespace rankd::http {
+
+// What the route table has for a request.
+struct Match {
+  const Route* route = nullptr;
+  std::string_view key;  // This and `member` are still percent-encoded.
+  std::string_view member;
+  std::string allowed;  // If there is no route, these are the methods that the path does have.
+};
+
+Match find_route(std::string_view method, std::string_view path);
+
+}  // namespace rankd::http
