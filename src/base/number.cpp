@@ -75,6 +75,14 @@ Scaled scale(bool negative, std::string_view whole, std::string_view fraction, i
   return {exact ? Scaled::kExact : Scaled::kFraction, static_cast<int64_t>(value)};
 }
 
+size_t significant_digits(std::string_view number) {
+  const std::string_view mantissa = number.substr(0, number.find_first_of("eE"));
+  const size_t first = mantissa.find_first_of("123456789");
+  if (first == std::string_view::npos) return 0;
+  const std::string_view digits = mantissa.substr(first, mantissa.find_last_of("123456789") + 1 - first);
+  return digits.size() - std::count(digits.begin(), digits.end(), '.');
+}
+
 }  // namespace
 
 std::optional<int64_t> parse_integer(std::string_view text) {
@@ -109,6 +117,19 @@ std::optional<Scaled> parse_scaled(std::string_view text, int places) {
   const auto exponent = parse_exponent(text);
   if (!exponent || (whole.empty() && fraction.empty())) return std::nullopt;
   return scale(negative, whole, fraction, static_cast<int64_t>(whole.size()) + *exponent + places);
+}
+
+std::optional<Scaled> parse_decimal(std::string_view text, int places) {
+  const auto scaled = parse_scaled(text, places);
+  if (!scaled || scaled->fit != Scaled::kFraction || places == 0 || scaled->floor == kHighest) return scaled;
+  if (significant_digits(text) > 17) return scaled;
+  for (const int64_t neighbour : {scaled->floor, scaled->floor + 1}) {
+    const std::string spelt = scaled_text(neighbour, places);
+    if (significant_digits(spelt) <= 15 && parse_double(spelt) == parse_double(text)) {
+      return Scaled{Scaled::kExact, neighbour};
+    }
+  }
+  return scaled;
 }
 
 char* write_any_integer(char* out, int64_t value) {

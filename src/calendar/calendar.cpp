@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <limits>
+#include <map>
 #include <optional>
 
 #include "rankd/base/text.h"
@@ -49,14 +50,23 @@ bool is_zone_name(std::string_view name) {
          });
 }
 
-// cctz remembers every name that it failed to load, for ever, so it is asked only for what is there.
 bool is_installed(std::string_view zone) {
-  if (zone == "UTC") return true;  // built into cctz
   const char* chosen = std::getenv("TZDIR");
   const std::filesystem::path directory =
       chosen != nullptr && *chosen != '\0' ? chosen : "/usr/share/zoneinfo";
   std::error_code ignored;
   return std::filesystem::is_regular_file(directory / zone, ignored);
+}
+
+// A zone that has been loaded stays available even if its file goes, so the boards and templates that
+// use it keep working. cctz remembers every name that it failed to load, for ever, so it is asked only
+// for what is there.
+std::optional<cctz::time_zone> load_zone(std::string_view name) {
+  static std::map<std::string, cctz::time_zone, std::less<>> loaded = {{"UTC", cctz::utc_time_zone()}};
+  if (const auto found = loaded.find(name); found != loaded.end()) return found->second;
+  cctz::time_zone rules;
+  if (!is_installed(name) || !cctz::load_time_zone(std::string(name), &rules)) return std::nullopt;
+  return loaded.emplace(name, rules).first->second;
 }
 
 int64_t months_in(Unit unit) { return unit == Unit::kYear ? 12 : unit == Unit::kQuarter ? 3 : 1; }
@@ -161,6 +171,11 @@ class Calendar::Zone {
     return hour;
   }
 
+  Seconds days_after(Seconds time, int64_t days) const {
+    const cctz::civil_second reading = cctz::convert(instant(time), rules_) + days * 24 * kSecondsPerHour;
+    return cctz::convert(reading, rules_).time_since_epoch().count();
+  }
+
  private:
   Seconds lead_at(Seconds time) const {
     const Seconds offset = rules_.lookup(instant(time)).offset;
@@ -179,13 +194,13 @@ Result<Calendar> Calendar::make(std::string_view zone, int day_start_minutes, in
     return fail("a day must start between 00:00 and 23:59");
   }
   if (week_start < 0 || week_start > 6) return fail("a week must start on a day from Monday to Sunday");
-  cctz::time_zone rules;
-  if (!is_zone_name(zone) || !is_installed(zone) || !cctz::load_time_zone(std::string(zone), &rules)) {
+  const auto rules = is_zone_name(zone) ? load_zone(zone) : std::nullopt;
+  if (!rules) {
     return fail(
-        "unknown time zone {}: expected a name from the system's tzdata, such as America/New_York or UTC",
-        quote(zone));
+        "unknown time zone {}: expected a name from the system's tzdata, such as America/New_York or UTC{}",
+        quote(zone), is_zone_name(zone) ? ". If the name is right, install tzdata" : "");
   }
-  return Calendar(std::make_shared<const Zone>(rules, day_start_minutes * kSecondsPerMinute), week_start);
+  return Calendar(std::make_shared<const Zone>(*rules, day_start_minutes * kSecondsPerMinute), week_start);
 }
 
 int64_t Calendar::period_at(Unit unit, Nanos time) const {
@@ -227,6 +242,28 @@ Result<int64_t> Calendar::parse(Unit unit, std::string_view name_or_date) const 
     }
   }
   return fail("no period is called {}: expected {}", quote(name_or_date), expected_name(unit, week_start_));
+}
+
+Nanos Calendar::days_after(Nanos time, int64_t days) const {
+  if (days == 0) return time;  // which may be in the second run of an hour that the clocks repeat
+  const Seconds seconds = floor_divide(time, kSecond);
+  const Nanos whole =
+      saturated_nanos(zone_->days_after(seconds, std::clamp(days, -kFarthestPeriod, kFarthestPeriod)));
+  Nanos later = 0;
+  return __builtin_add_overflow(whole, time - seconds * kSecond, &later) ? whole : later;
+}
+
+std::optional<Millis> parse_rfc3339(std::string_view text) {
+  // The RFC allows a small `t` and `z`, and cctz does not.
+  std::string capitals(text);
+  std::ranges::replace(capitals, 't', 'T');
+  std::ranges::replace(capitals, 'z', 'Z');
+  cctz::time_point<std::chrono::milliseconds> time;
+  if (!has_shape(text.substr(0, 11), "####-##-##t") || text.find('\0') != std::string_view::npos ||
+      !cctz::parse("%Y-%m-%dT%H:%M:%E*S%Ez", capitals, cctz::utc_time_zone(), &time)) {
+    return std::nullopt;
+  }
+  return time.time_since_epoch().count();
 }
 
 }  // namespace rankd::calendar

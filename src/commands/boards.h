@@ -9,14 +9,25 @@ namespace rankd::commands {
 
 inline keyspace::Database& database_of(const Call& call) { return call.keyspace.database(call.db); }
 
-// These two give the arguments' error first, if there is one.
+// These three give the arguments' error first, if there is one.
 inline Result<keyspace::Reading> read_key(const Call& call, std::string_view key) {
   if (!call.args.ok()) return call.args.status().error();
   return database_of(call).read(key);
 }
+inline Result<keyspace::Value*> find_key(const Call& call, std::string_view key) {
+  if (!call.args.ok()) return call.args.status().error();
+  return database_of(call).find(key, keyspace::Database::Purpose::kReading);
+}
 inline Result<keyspace::Edit> edit_key(const Call& call, std::string_view key) {
   if (!call.args.ok()) return call.args.status().error();
   return keyspace::Edit::open(database_of(call), key);
+}
+
+// Answers 1 or 0.
+inline Status answer_whether(Call& call, const Result<bool>& outcome) {
+  RANKD_TRY(outcome);
+  call.reply.integer(*outcome ? 1 : 0);
+  return {};
 }
 
 // A sorted-set command sees the first field as the score. `word` is that field's.
@@ -66,7 +77,8 @@ Status write_members(Call& call, const ranking::Board& board, ranking::Range pos
 ranking::Range narrow(ranking::Range range, uint64_t offset, uint64_t count, bool reverse);
 
 // Replaces the edited board's entries, and answers with their number.
-Status store_and_count(Call& call, keyspace::Edit& edit, const Result<ranking::EntryList>& entries);
+Status store_and_count(Call& call, keyspace::Edit& edit, const Result<ranking::EntryList>& entries,
+                       bool is_own_source);
 
 // Uniform in [0, bound).
 size_t random_below(size_t bound);

@@ -35,11 +35,12 @@ std::vector<ranking::Cursor> Scan::step(const ranking::Index& index, size_t whol
   } else {
     next = index.scan(cursor, count, found);
   }
-  if (pattern)
-    std::erase_if(found, [&](ranking::Cursor entry) { return !glob_match(*pattern, entry.member()); });
+  std::erase_if(found, [&](ranking::Cursor entry) { return !matches(entry.member()); });
   reply.array(2);
   reply.bulk(std::to_string(next));
   return found;
 }
+
+bool Scan::matches(std::string_view name) const { return !pattern || glob_match(*pattern, name); }
 
 }  // namespace rankd::commands

@@ -8,7 +8,7 @@
 
 namespace rankd::commands {
 
-// What SCAN and ZSCAN share.
+// What SCAN and its relatives share.
 struct Scan {
   void read_cursor(Arguments& args);
   // Takes MATCH or COUNT, and refuses anything else.
@@ -17,6 +17,8 @@ struct Scan {
   // Takes a step through the index. Writes the start of the reply, up to the array of results, and
   // returns the entries that match. An index of up to `whole` entries comes at once, in order.
   std::vector<ranking::Cursor> step(const ranking::Index& index, size_t whole, resp::Writer& reply) const;
+
+  bool matches(std::string_view name) const;
 
   uint64_t cursor = 0;
   size_t count = 10;

@@ -1,5 +1,7 @@
 #include "prefetch.h"
 
+#include <array>
+
 #include "rankd/keyspace/database.h"
 #include "rankd/keyspace/keyspace.h"
 #include "rankd/ranking/prefetcher.h"
@@ -7,48 +9,80 @@
 namespace rankd::engine {
 namespace {
 
+using keyspace::Leaderboard;
+
 std::string_view argument(Request request, int position) {
   return request[position >= 0 ? position : request.size() + position];
 }
 
-void prefetch_write(ranking::Prefetcher& prefetcher, const keyspace::Leaderboard& owner, ranking::Hash member,
-                    const ranking::Mode& mode, std::string_view score) {
-  const ranking::Schema& schema = *owner.options().schema;
-  const auto given =
-      schema.parse_field(0, schema.fields().size() > 1 ? score.substr(0, score.find('#')) : score);
-  if (!given) return;
-  if (owner.periods() == nullptr) return prefetcher.write(owner.board(), member, mode, *given);
-  for (size_t kind = 0; kind < owner.options().periods.size(); ++kind) {
-    const ranking::Board* const board = owner.find(owner.periods()->current(kind));
-    if (board != nullptr) prefetcher.write(*board, member, mode, *given);
+// The first word of the score that a request writes, if it is a valid one.
+std::optional<ranking::Word> first_word(const ranking::Schema& schema, std::string_view score) {
+  return schema.parse_field(0, schema.fields().size() > 1 ? score.substr(0, score.find('#')) : score);
+}
+
+// The tables beside its boards in which a leaderboard looks a member up.
+void prefetch_records(ranking::Prefetcher& prefetcher, const Leaderboard& owner, ranking::Hash member,
+                      bool writes) {
+  const keyspace::Options& options = owner.options();
+  const int64_t period = owner.periods().current(0).number;
+  const auto fetch = [&](const ranking::Index* index) {
+    if (index != nullptr) prefetcher.read(*index, member);
+  };
+  if (!options.groupings.empty()) fetch(&owner.groups().roster().members());
+  if (options.is_league()) fetch(owner.league().seated(period));
+  if (!writes) return;
+  if (options.attempts != 0) fetch(owner.attempts().members(period));
+  if (options.idle != 0) fetch(&owner.idleness().members());
+  if (options.history != 0) fetch(&owner.history().members());
+}
+
+void prefetch_member(ranking::Prefetcher& prefetcher, const keyspace::Value& value, const Prefetch& where,
+                     Request request) {
+  static const ranking::Mode sets(ranking::Mode::kSet);
+  static const ranking::Mode adds(ranking::Mode::kAdd);
+  const ranking::Hash member(argument(request, where.member));
+  const auto fetch = [&](const ranking::Board& board, const keyspace::Options& options) {
+    if (where.score == 0) return prefetcher.read(board.ranked(), member);
+    const ranking::Mode& mode = where.write == Prefetch::kSets   ? sets
+                                : where.write == Prefetch::kAdds ? adds
+                                                                 : options.mode;
+    if (const auto given = first_word(board.schema(), argument(request, where.score)))
+      prefetcher.write(board, member, mode, *given);
+  };
+
+  if (const auto* const plain = value.as<keyspace::PlainBoard>())
+    return fetch(plain->board(), plain->options());
+  if (const auto* const view = value.as<keyspace::View>())
+    return prefetcher.read(view->board().ranked(), member);
+  const auto* const owner = value.as<Leaderboard>();
+  if (owner == nullptr) return;
+  const size_t kinds = where.score != 0 ? owner->periods().series().size() : 1;
+  for (size_t kind = 0; kind < kinds; ++kind) {
+    const ranking::Board* const board =
+        owner->periods().find(owner->periods().current(static_cast<uint8_t>(kind)));
+    if (board != nullptr) fetch(*board, owner->options());
   }
+  prefetch_records(prefetcher, *owner, member, where.score != 0);
 }
 
 }  // namespace
 
 void prefetch(keyspace::Keyspace& keyspace, int db, std::span<const Invocation> batch) {
-  const ranking::Mode sets(ranking::Mode::kSet);
-  const ranking::Mode adds(ranking::Mode::kAdd);
+  const keyspace::KeyTable& keys = keyspace.database(db).keys();
   ranking::Prefetcher prefetcher;
-  std::optional<std::string_view> key;
-  const keyspace::Leaderboard* owner = nullptr;
+  std::array<ranking::Hash, 64> value_keys;
+  size_t value_count = 0;
   for (const auto& [command, request] : batch) {
-    if (command == nullptr || command->prefetch.member == 0 || !command->accepts(request.size())) continue;
-    if (key != request[1]) owner = keyspace.database(db).peek(key.emplace(request[1]));
-    if (owner == nullptr) continue;
-
-    const Prefetch& where = command->prefetch;
-    const ranking::Hash member(argument(request, where.member));
-    if (where.score != 0) {
-      const ranking::Mode& mode = where.write == Prefetch::kSets   ? sets
-                                  : where.write == Prefetch::kAdds ? adds
-                                                                   : owner->options().mode;
-      prefetch_write(prefetcher, *owner, member, mode, argument(request, where.score));
-    } else if (const ranking::Board* const board = owner->find(owner->first_place())) {
-      prefetcher.read(*board, member);
+    if (command == nullptr || !command->accepts(request.size())) continue;
+    if (command->prefetch.member != 0) {
+      if (const keyspace::Value* const value = keys.peek(request[1]))
+        prefetch_member(prefetcher, *value, command->prefetch, request);
+    } else if (command->prefetch.value && value_count < value_keys.size()) {
+      value_keys[value_count++] = ranking::Hash(request[1]);
     }
   }
   prefetcher.finish();
+  if (value_count > 1) keys.prefetch({value_keys.data(), value_count});
 }
 
 }  // namespace rankd::engine

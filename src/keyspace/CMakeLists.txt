@@ -1,1 +1,1 @@
-rankd_layer(keyspace rankd_ranking rankd_calendar)
+rankd_layer(keyspace rankd_leaderboard)

@@ -1,87 +1,168 @@
+// Looking keys up, and bringing them up to date with the time.
+
 #include "rankd/keyspace/database.h"
 
-#include <array>
-
-#include "rankd/base/text.h"
-
 namespace rankd::keyspace {
-namespace {
 
-size_t count_below(const ranking::Index& index, int64_t order) {
-  const std::array words = {ranking::word_from_integer(order)};
-  return index.position(ranking::Gap{.words = words});
+Database::Database(int number, Common& common) : number_(number), common_(common) {
+  on_closed_ = [this](std::string_view key, std::string_view period) {
+    if (common_.on_closed)
+      common_.on_closed({number_, key}, fmt::format("{}{}{}", key, period.empty() ? "" : "@", period));
+  };
 }
-
-}  // namespace
-
-Result<Reading> Database::read(std::string_view name) {
-  // A plain board that has not expired has nothing to catch up on.
-  if (const ranking::Cursor key = keys().find(name); key && is_live(key)) {
-    Leaderboard& owner = Keys::value(key);
-    if (owner.periods() == nullptr && owner.view() == nullptr)
-      return Reading{&owner, &owner.board(), &owner.options()};
-  }
-  Budget unlimited = INT64_MAX;
-  Seen seen;
-  catch_up(name, unlimited, seen);
-  return locate(name);
-}
-
-Result<Reading> Database::read_own(std::string_view name) {
-  auto reading = read(name);
-  if (reading.ok() && reading->period_key) {
-    return fail("{} is a period of {}, and read-only", quote(name), quote(base_name(name)));
-  }
-  return reading;
-}
-
-// A key of exactly that name comes first, so that no key is ever out of reach.
-Result<Reading> Database::locate(std::string_view name) const {
-  if (Leaderboard* const owner = contents_.keys.find(name)) {
-    return Reading{owner, owner->find(owner->first_place()), &owner->options()};
-  }
-  const std::string_view base = base_name(name);
-  Leaderboard* const owner = base.size() < name.size() ? contents_.keys.find(base) : nullptr;
-  if (owner == nullptr && base.size() < name.size()) {
-    // The periods that a template will give a key are there, and empty, before its first write.
-    const Options& promised = *common_.defaults.options_for(base);
-    const std::string_view period = name.substr(base.size() + 1);
-    // `ann@example.com` may match the template too, and is a key of its own.
-    if (!promised.periods.empty() && PeriodKind::parse(period.substr(0, period.find(':'))).ok()) {
-      RANKD_TRY(Periods(promised).parse_place(period));
-      return Reading{.options = &promised, .period_key = true};
-    }
-  }
-  if (owner == nullptr || owner->periods() == nullptr) {
-    return Reading{.options = common_.defaults.options_for(name).get()};
-  }
-  const auto place = owner->periods()->parse_place(name.substr(base.size() + 1));
-  RANKD_TRY(place);
-  return Reading{owner, owner->find(*place), &owner->options(), true};
-}
-
-const ranking::Board* Database::board_of(std::string_view name) const {
-  const auto reading = locate(name);
-  return reading.ok() ? reading->stored : nullptr;
-}
-
-size_t Database::first_live() const {
-  return common_.following ? 0 : count_below(keys(), common_.wall_clock);
-}
-
-size_t Database::expiring_keys() const { return count_below(keys(), kForever) - first_live(); }
 
 Millis Database::deadline(std::string_view name) const {
   ranking::Cursor key = keys().find(name);
-  if (!key) key = keys().find(base_name(name));
-  return key ? Keys::order(key) : kForever;
+  if (!key) key = keys().find(KeyName(name).base);
+  return key ? KeyTable::deadline(key) : kForever;
 }
 
-size_t Database::bytes(std::string_view name, const Reading& reading) const {
-  if (reading.period_key) return reading.board().bytes();
-  if (reading.owner == nullptr) return 0;
-  const Tokens* const spent = tokens(name);
-  return name.size() + reading.owner->bytes() + (spent != nullptr ? spent->used().bytes() : 0);
+Result<Reading> Database::read(std::string_view name, Purpose purpose) {
+  Value* const value = find_live(name);
+  // A plain board has nothing to catch up on.
+  if (const auto* const plain = value != nullptr ? value->as<PlainBoard>() : nullptr) [[likely]] {
+    note_access(name, purpose, true);
+    return Reading::of(*value, *plain);
+  }
+  if (value == nullptr || anything_due()) catch_up(name);
+  auto reading = locate(name);
+  note_access(name, purpose, !reading.ok() || reading->exists());
+  return reading;
+}
+
+Result<Value*> Database::find(std::string_view name, Purpose purpose) {
+  Value* const value = find_without_waiting(name);
+  if (value == nullptr && KeyName(name).has_part) {
+    find_without_waiting(KeyName(name).base);
+    if (is_part_name(keys(), common_, name)) return find_part(name, purpose);
+  }
+  note_access(name, purpose, value != nullptr);
+  return value;
+}
+
+Result<Value*> Database::find_part(std::string_view name, Purpose purpose) {
+  const auto reading = purpose == Purpose::kReading ? read(name) : locate(name);
+  RANKD_TRY(reading);
+  if (purpose == Purpose::kWriting) return read_only(name, *reading);
+  return reading->exists() ? reading->value : nullptr;
+}
+
+const Value* Database::peek(std::string_view name) {
+  const ranking::Cursor key = keys().find(name);
+  const bool exists = key && KeyTable::deadline(key) >= expiry_horizon();
+  note_access(name, Purpose::kReading, exists);
+  return exists ? &KeyTable::value(key) : nullptr;
+}
+
+void Database::note_access(std::string_view name, Purpose purpose, bool exists) {
+  if (purpose == Purpose::kReading) ++(exists ? counts_.hits : counts_.misses);
+  if (common_.on_touch) [[unlikely]] {
+    common_.on_touch({number_, name}, false);
+  }
+}
+
+bool Database::has_expired_keys() const {
+  return !keys().index().empty() && KeyTable::deadline(keys().index().first()) < expiry_horizon();
+}
+
+Value* Database::find_live(std::string_view name) {
+  const ranking::Cursor key = keys().find(name);
+  if (!key) return nullptr;
+  if (KeyTable::deadline(key) >= expiry_horizon()) return &KeyTable::value(key);
+  record_and_apply(name, change::Drop{});
+  ++counts_.expired_keys;
+  return nullptr;
+}
+
+// Gives a leaderboard only a short slice, which is enough to remove a small one that time has emptied.
+Value* Database::find_without_waiting(std::string_view name) {
+  constexpr int64_t kBrief = 1024;
+  Value* const value = find_live(name);
+  if (value == nullptr || value->as<Leaderboard>() == nullptr) return value;
+  Budget budget = Budget::of_steps(kBrief);
+  catch_up(name, *value->as<Leaderboard>(), budget);
+  return keys().peek(name);
+}
+
+bool Database::catch_up(std::string_view name, Budget& budget) {
+  Seen seen;
+  return catch_up(name, budget, seen);
+}
+
+void Database::catch_up(std::string_view name) {
+  Budget unlimited = Budget::unlimited();
+  catch_up(name, unlimited);
+}
+
+// Looking at a source that is up to date costs nothing from the budget. Otherwise a view with many sources
+// could use up every slice before it came to its own work.
+bool Database::catch_up(std::string_view name, Budget& budget, Seen& seen) {
+  Value* value = find_live(name);
+  if (View* const view = value != nullptr ? value->as<View>() : nullptr) {
+    if (!anything_due() || !seen.insert(view).second) return true;
+    for (const std::string& source : view->definition().sources) {
+      if (!catch_up(source, budget, seen)) return false;
+    }
+    return views_.catch_up(*view, budget);
+  }
+  if (const KeyName parsed(name); value == nullptr && parsed.has_part) value = find_live(name = parsed.base);
+  Leaderboard* const board = value != nullptr ? value->as<Leaderboard>() : nullptr;
+  return board == nullptr || catch_up(name, *board, budget);
+}
+
+bool Database::catch_up(std::string_view name, Leaderboard& board, Budget& budget) {
+  const Nanos now = common_.time;
+  if (now < board.schedule().derived && (common_.following || now < board.schedule().duties)) return true;
+  // Whoever replays the log must see the periods change at the same point among the writes.
+  common_.record_time();
+  bool done = false;
+  change_leaderboard(name, board,
+                     [&](const leaderboard::Feed& feed) { done = board.catch_up(now, budget, feed); });
+  if (!done || common_.following) return done;
+
+  done = board.do_duties(now, budget, [&](const leaderboard::BoardChange& change) {
+    record_and_apply(name, to_change(change));
+    return Status();
+  });
+  // The duties have changed the schedule both within their commits and after them.
+  contents_.leaderboards.set(name, board.schedule().derived);
+  contents_.duties.set(name, board.schedule().duties);
+  contents_.histories.set(name, board.schedule().tidying);
+  if (board.vacant()) {
+    record_and_apply(name, change::Drop{.keep_tokens = true});
+    return true;
+  }
+  return done && catch_up(name, board, budget);
+}
+
+void Database::work(Job job, Budget& budget) {
+  const Nanos now = common_.time;
+  // Each turn either finishes with its key or spends the budget, so these loops end.
+  const auto work_through = [&](const Agenda& agenda, Nanos until) {
+    for (; !budget.spent() && agenda.has_due(until); budget.spend()) catch_up(agenda.first(), budget);
+  };
+  switch (job) {
+    case Job::kExpiry:
+      for (; !budget.spent() && has_expired_keys(); budget.spend(kStepsPerKey)) {
+        find_live(std::string(keys().index().first().member()));
+      }
+      return;
+    case Job::kLeaderboards:
+      return work_through(contents_.leaderboards, now);
+    case Job::kDuties:
+      return common_.following ? void() : work_through(contents_.duties, now);
+    case Job::kViews:
+      return work_through(views_.behind(), kForever);
+    case Job::kHistory:
+      for (; !budget.spent() && contents_.histories.has_due(now); budget.spend()) {
+        const std::string name = contents_.histories.first();
+        Leaderboard& board = *keys().peek(name)->as<Leaderboard>();
+        change_leaderboard(name, board, [&](const leaderboard::Feed&) { board.tidy(now, budget); });
+      }
+      return;
+    case Job::kTokens:
+      return contents_.tokens.sweep(now, budget);
+  }
 }
 
 }  // namespace rankd::keyspace

@@ -1,6 +1,7 @@
 #include "rankd/keyspace/defaults.h"
 
 #include "rankd/base/glob.h"
+#include "rankd/leaderboard/leaderboard.h"
 
 namespace rankd::keyspace {
 
@@ -35,6 +36,17 @@ const SharedOptions& Defaults::options_for(std::string_view key) const {
 const std::string* Defaults::template_for(std::string_view key) const {
   const Template* const found = match(key);
   return found != nullptr ? &found->glob : nullptr;
+}
+
+const Leaderboard* Defaults::blank_for(std::string_view key, Nanos now) const {
+  const Template* const found = match(key);
+  if (found == nullptr || found->options->is_plain()) return nullptr;
+  // A replica's time goes back if it takes a copy from a primary whose clock is behind.
+  if (!found->blank || now < found->blank_time) found->blank = std::make_shared<Leaderboard>(found->options);
+  found->blank_time = now;
+  static Reclaimer unused;
+  found->blank->roll(now, leaderboard::Feed(key, unused));
+  return found->blank.get();
 }
 
 const Defaults::Template* Defaults::match(std::string_view key) const {

@@ -1,113 +1,95 @@
-#include "rankd/keyspace/database.h"
+#include "rankd/keyspace/describe.h"
+
+#include "rankd/keyspace/values/apply.h"
 
 namespace rankd::keyspace {
 namespace {
 
-using ranking::Cursor;
-using EmitChange = std::function<Status(const Change&)>;
-
-Cursor first_in(const ranking::Index* index) { return index != nullptr ? index->first() : Cursor(); }
-
-Status describe_board(Place place, const ranking::Board& board, const EmitChange& emit) {
-  std::string entries;
-  std::vector<ranking::Word> key(board.ranked().shape().words);
-  for (Cursor entry = board.ranked().first(); entry;) {
-    for (entries.clear(); entry && entries.size() < change::Load::kChunkBytes; entry.advance()) {
-      for (size_t w = 0; w < key.size(); ++w) key[w] = entry.word(static_cast<int>(w));
-      pack_entry(entries, entry.member(), key);
-    }
-    RANKD_TRY(emit(change::Load{place, board.ranked().size(), entries}));
+struct Describer {
+  Status operator()(const PlainBoard& plain) const {
+    RANKD_TRY(emit(change::Declare{plain.options().encode()}));
+    return leaderboard::describe_entries({}, plain.board(), plain.board(), forward());
   }
-  for (Cursor entry = first_in(board.hidden()); entry; entry.advance()) {
-    RANKD_TRY(emit(change::Put{place, entry.member(), board.schema().entry(entry)}));
+
+  // LB.CREATE agrees with the options that a board was first given, so those are kept too.
+  Status operator()(const Leaderboard& board) const {
+    if (&board.first_options() != &board.options())
+      RANKD_TRY(emit(change::Declare{board.first_options().encode()}));
+    RANKD_TRY(emit(change::Declare{board.options().encode()}));
+    return leaderboard::describe(board, now, forward());
   }
-  if (board.metadata() == nullptr) return {};
-  for (Cursor meta = board.metadata()->index().first(); meta; meta.advance()) {
-    RANKD_TRY(emit(change::SetMeta{place, meta.member(), board.metadata()->value(meta)}));
+
+  Status operator()(const View& view) const {
+    return emit(declaration_of(view.definition(), view.options().encode()));
   }
-  return {};
-}
 
-Status describe_window(uint8_t kind, const Window& window, const EmitChange& emit) {
-  return window.for_each_history(
-      [&](std::string_view member, auto rows, const std::string* pinned_meta) -> Status {
-        const auto restore = [&](const Window::Row& row) {
-          return emit(change::Restore{{{kind, row.bucket}, member, row.entry, row.meta}});
-        };
-        // Pinning needs a history, and wipes a bucket's own metadata. The newest is the last to leave.
-        if (pinned_meta != nullptr) {
-          RANKD_TRY(restore(rows.back()));
-          RANKD_TRY(emit(change::SetMeta{{kind}, member, *pinned_meta}));
-        }
-        for (const Window::Row& row : rows) RANKD_TRY(restore(row));
-        return {};
-      });
-}
-
-Status describe_hidden(const Leaderboard& owner, const EmitChange& emit) {
-  for (Cursor hidden = first_in(owner.hidden_members()); hidden; hidden.advance()) {
-    RANKD_TRY(emit(change::SetHidden{hidden.member(), true}));
+  Status operator()(const auto& value) const {
+    return describe(value, [this](const ValueChange& change) { return emit(to_change(change)); });
   }
-  return {};
-}
 
-// As a board of its own, without periods.
-Status describe_period(const Reading& period, const EmitChange& emit) {
-  Options options = *period.options;
-  options.periods.clear();
-  RANKD_TRY(emit(change::Declare{options.encode()}));
-  RANKD_TRY(describe_hidden(*period.owner, emit));
-  return describe_board({}, period.board(), emit);
-}
-
-Status describe_leaderboard(const Leaderboard& owner, const EmitChange& emit) {
-  const std::string options = owner.options().encode();
-  if (const View* const view = owner.view()) {
-    return emit(change::DeclareView{
-        options, {view->sources().begin(), view->sources().end()}, view->weights(), view->aggregate()});
+  leaderboard::Emit forward() const {
+    return [this](const leaderboard::BoardChange& change) { return emit(to_change(change)); };
   }
-  if (&owner.first_options() != &owner.options())
-    RANKD_TRY(emit(change::Declare{owner.first_options().encode()}));
-  RANKD_TRY(emit(change::Declare{options}));
-  RANKD_TRY(describe_hidden(owner, emit));
-  Status status;
-  owner.for_each_board([&](Place place, const ranking::Board& board) {
-    if (status.ok()) status = describe_board(place, board, emit);
-  });
-  owner.for_each_window([&](uint8_t kind, const Window& window) {
-    if (status.ok()) status = describe_window(kind, window, emit);
-  });
-  return status;
-}
 
-Status describe_tokens(const Tokens& tokens, const EmitChange& emit) {
-  for (Cursor token = tokens.used().first(); token; token.advance()) {
-    RANKD_TRY(
-        emit(change::SpendToken{token.member(), ranking::integer_from_word(token.word(0)), tokens.lifetime}));
+  const EmitChange& emit;
+  Nanos now;
+};
+
+Status describe_groups(const Reading& period, const ranking::Index* members, const EmitChange& emit) {
+  const size_t count = period.options->groupings.size();
+  for (ranking::Cursor entry = members != nullptr ? members->first() : ranking::Cursor(); entry;
+       entry.advance()) {
+    const leaderboard::Membership groups =
+        period.leaderboard->groups().in_period(period.part.period, entry.member());
+    if (groups == leaderboard::Membership()) continue;
+    RANKD_TRY(emit(change::SetGroups{entry.member(), {groups.begin(), groups.begin() + count}}));
   }
   return {};
 }
 
 }  // namespace
 
-Status Database::describe(std::string_view name, const Emit& emit) const {
-  const EmitChange emit_change = [&](const Change& change) { return emit(name, change); };
-  if (const Leaderboard* const owner = peek(name)) {
-    RANKD_TRY(describe_leaderboard(*owner, emit_change));
-    if (deadline(name) != kForever) RANKD_TRY(emit_change(change::Expire{deadline(name)}));
+Change declaration_of(const ViewDefinition& definition, std::string_view options) {
+  const auto& [sources, weights, aggregate, selection] = definition;
+  const change::DeclareView view{options, {sources.begin(), sources.end()}, weights, aggregate};
+  return selection == ranking::Selection() ? Change(view) : change::DeclareSelectiveView{view, selection};
+}
+
+Status describe_key(const Database& database, std::string_view name, const EmitChange& emit) {
+  const Nanos now = database.common().time;
+  if (const Value* const value = database.keys().peek(name)) {
+    const Millis deadline = database.deadline(name);
+    RANKD_TRY(value->visit(Describer{emit, now}));
+    if (deadline != kForever) RANKD_TRY(emit(change::Expire{deadline}));
   }
-  return tokens(name) != nullptr ? describe_tokens(*tokens(name), emit_change) : Status();
+  const Tokens* const tokens = database.tokens().find(name);
+  return tokens != nullptr ? tokens->describe(now, emit) : Status();
 }
 
-Status Database::describe(std::string_view name, const Reading& reading, const Emit& emit) const {
-  if (!reading.period_key) return describe(name, emit);
-  return describe_period(reading, [&](const Change& change) { return emit(name, change); });
+Status describe_part(const Reading& part, const EmitChange& emit) {
+  const ranking::Board& board = part.board();
+  Options options = part.part.is_team_board() ? Options(board.schema()) : part.options->plain();
+  if (!part.part.grouping) options.groupings = part.options->groupings;
+  RANKD_TRY(emit(change::Declare{options.encode()}));
+
+  const Describer describer{emit, 0};
+  if (!part.part.is_team_board()) RANKD_TRY(describe_hidden_members(*part.leaderboard, describer.forward()));
+  if (!options.groupings.empty()) {
+    RANKD_TRY(describe_groups(part, &board.ranked(), emit));
+    RANKD_TRY(describe_groups(part, board.hidden(), emit));
+  }
+  return leaderboard::describe_entries({}, board, part.whole_board(), describer.forward());
 }
 
-Status Database::describe_all(const Emit& emit) const {
-  for (Cursor key = keys().first(); key; key.advance()) RANKD_TRY(describe(key.member(), emit));
-  for (Cursor key = contents_.tokens.index().first(); key; key.advance()) {
-    if (peek(key.member()) == nullptr) RANKD_TRY(describe(key.member(), emit));
+Status describe_database(const Database& database,
+                         const std::function<Status(std::string_view, const Change&)>& emit) {
+  const auto describe_one = [&](std::string_view name) {
+    return describe_key(database, name, [&](const Change& change) { return emit(name, change); });
+  };
+  for (ranking::Cursor key = database.keys().index().first(); key; key.advance())
+    RANKD_TRY(describe_one(key.member()));
+  for (ranking::Cursor key = database.tokens().names().first(); key; key.advance()) {
+    if (!database.keys().find(key.member())) RANKD_TRY(describe_one(key.member()));
   }
   return {};
 }

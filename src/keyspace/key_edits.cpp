@@ -1,40 +1,66 @@
 #include "rankd/keyspace/key_edits.h"
 
-#include "rankd/base/text.h"
+#include "rankd/keyspace/describe.h"
 
 namespace rankd::keyspace {
 namespace {
 
+using Purpose = Database::Purpose;
+
 // The tokens of a board that has emptied go too.
 void drop(Database& database, std::string_view name) {
-  if (database.peek(name) != nullptr || database.tokens(name) != nullptr)
+  if (database.keys().find(name) || database.tokens().find(name) != nullptr)
     database.commit(name, change::Drop{});
 }
 
+Status copy_key(Database& source, std::string_view from, Database& target, std::string_view to) {
+  // As changes, a key takes less than twice what it does in memory.
+  RANKD_TRY(source.common().reserve(2 * bytes_of(source, from)));
+  const bool is_part = !source.keys().find(from);
+  if (is_part && &source == &target && KeyName(from).base == to)
+    return fail("a period cannot replace its own board");
+  drop(target, to);
+  const EmitChange commit = [&](const Change& change) {
+    target.commit(to, change);
+    return Status();
+  };
+  return is_part ? describe_part(*source.locate(from), commit) : describe_key(source, from, commit);
+}
+
 // The first source's schema if they can all combine exactly, and otherwise a float.
-Result<Options> view_options(Database& database, Texts sources, bool weighted) {
-  const ranking::Schema* schema = nullptr;
-  bool exact = !weighted;
-  for (const std::string_view source : sources) {
-    const auto reading = database.read(source);
-    RANKD_TRY(reading);
-    const ranking::Schema& fields = reading->board().schema();
-    if (schema == nullptr) schema = &fields;
+Result<Options> view_options(Database& database, const ViewDefinition& definition) {
+  const Options& plain = *database.common().defaults.plain();
+  std::optional<ranking::Schema> schema;
+  bool exact = definition.weights.empty();
+  for (const std::string& source : definition.sources) {
+    const auto reading = database.read(source, Purpose::kWriting);
+    if (!reading.ok() && reading.error().code != wrong_type().code) return reading.error();
+    const ranking::Schema& fields =
+        reading.ok() ? reading->board().schema() : *database.common().defaults.options_for(source)->schema;
+    if (!schema) schema = fields;
     exact = exact && fields.same_fields(*schema);
   }
-  Options options;
-  options.set_schema(exact ? *schema : *database.common().defaults.plain()->schema);
+  Options options(exact ? *schema : *plain.schema);
   options.declared = true;
   return options;
+}
+
+Status require_same_view(const ViewDefinition& have, const ViewDefinition& wanted) {
+  if (have.sources != wanted.sources) return fail("the view exists with other sources");
+  if (have.weights != wanted.weights) return fail("the view exists with other WEIGHTS");
+  if (have.aggregate != wanted.aggregate) return fail("the view exists with another AGGREGATE");
+  if (have.selection.best != wanted.selection.best) return fail("the view exists with another BEST");
+  if (have.selection == wanted.selection) return {};
+  return fail("the view exists {} INTERSECT", have.selection.intersect ? "with" : "without");
 }
 
 }  // namespace
 
 Result<size_t> remove_keys(Database& database, Texts names) {
-  for (const std::string_view name : names) RANKD_TRY(database.read_own(name));
+  for (const std::string_view name : names) RANKD_TRY(database.find(name, Purpose::kWriting));
   size_t removed = 0;
   for (const std::string_view name : names) {
-    if (database.peek(name) != nullptr) ++removed;
+    if (database.keys().find(name)) ++removed;
     drop(database, name);
   }
   return removed;
@@ -45,57 +71,59 @@ void flush(Database& database) { database.commit({}, change::Flush{}); }
 void set_deadline(Database& database, std::string_view name, Millis deadline) {
   if (deadline <= database.common().wall_clock) return drop(database, name);
   database.commit(name, change::Expire{deadline});
+  // Each new deadline pays for removing two keys whose own has passed, so no writer can outrun expiry.
+  Budget two_keys = Budget::of_steps(2 * Database::kStepsPerKey);
+  database.work(Database::Job::kExpiry, two_keys);
 }
 
 Result<Transferred> transfer(Transfer how, Database& source, std::string_view from, Database& target,
                              std::string_view to, bool replace) {
-  const auto original = how == Transfer::kCopy ? source.read(from) : source.read_own(from);
+  if (how == Transfer::kCopy) source.catch_up(from);
+  const auto original = source.find(from, how == Transfer::kCopy ? Purpose::kReading : Purpose::kWriting);
   RANKD_TRY(original);
-  if (!original->exists()) return Transferred::kNoSource;
-  const auto occupant = target.read_own(to);
+  if (*original == nullptr) return Transferred::kNoSource;
+  const auto occupant = target.find(to, Purpose::kWriting);
   RANKD_TRY(occupant);
-  if (occupant->exists() && !replace) return Transferred::kTargetTaken;
-  if (original->period_key && original->owner == occupant->owner)
-    return fail("a period cannot replace its own board");
-  if (const View* const view = original->owner->view()) RANKD_TRY(target.check_view(to, view->sources()));
-  // As changes, a key takes less than twice what it does in memory.
-  if (how == Transfer::kCopy) RANKD_TRY(source.common().reserve(2 * source.bytes(from, *original)));
+  if (*occupant != nullptr && !replace) return Transferred::kTargetTaken;
+  if (const View* const view = (*original)->as<View>())
+    RANKD_TRY(target.views().check(to, view->definition().sources));
 
-  drop(target, to);
-  if (how == Transfer::kMove) {
-    source.commit(from, change::Rename{static_cast<uint8_t>(target.number()), to}, target);
-    return Transferred::kDone;
+  if (how == Transfer::kCopy) {
+    RANKD_TRY(copy_key(source, from, target, to));
+  } else {
+    drop(target, to);
+    source.commit(from, change::Rename{static_cast<uint8_t>(target.number()), to});
   }
-  RANKD_TRY(source.describe(from, *original, [&](std::string_view, const Change& change) {
-    target.commit(to, change);
-    return Status();
-  }));
   return Transferred::kDone;
 }
 
-Status declare_view(Database& database, std::string_view name, Texts sources, std::span<const double> weights,
-                    ranking::Aggregate aggregate) {
-  if (sources.size() > View::kMaxSources) {
-    return fail("too many sources: got {}, expected at most {}", sources.size(), View::kMaxSources);
+Status declare_view(Database& database, std::string_view name, const ViewDefinition& definition) {
+  if (definition.sources.size() > ViewDefinition::kMaxSources) {
+    return fail("too many sources: got {}, expected at most {}", definition.sources.size(),
+                ViewDefinition::kMaxSources);
   }
-  const std::vector<std::string> source_names(sources.begin(), sources.end());
-  const std::vector<double> weight_list(weights.begin(), weights.end());
-  const auto reading = database.read_own(name);
-  RANKD_TRY(reading);
-  RANKD_TRY(database.check_view(name, source_names));
-  if (reading->exists()) {
-    const View* const view = reading->owner->view();
-    if (view == nullptr) return fail("{} exists and is not a view", quote(name));
-    if (view->sources() != source_names) return fail("the view exists with other sources");
-    if (view->weights() != weight_list) return fail("the view exists with other WEIGHTS");
-    if (view->aggregate() != aggregate) return fail("the view exists with another AGGREGATE");
-    return {};
+  if (definition.selection.best != 0 && definition.aggregate != ranking::Aggregate::kSum) {
+    return fail("BEST sums a member's best entries, so it cannot go with AGGREGATE MIN or MAX");
   }
-  const auto options = view_options(database, sources, !weights.empty());
+  const auto value = database.find(name, Purpose::kWriting);
+  RANKD_TRY(value);
+  RANKD_TRY(database.views().check(name, definition.sources));
+  if (*value != nullptr) {
+    if (const View* const view = (*value)->as<View>())
+      return require_same_view(view->definition(), definition);
+    return (*value)->is_board() ? fail("{} exists and is not a view", quote(name)) : wrong_type();
+  }
+  const auto options = view_options(database, definition);
   RANKD_TRY(options);
-  database.commit(
-      name, change::DeclareView{options->encode(), {sources.begin(), sources.end()}, weight_list, aggregate});
+  database.commit(name, declaration_of(definition, options->encode()));
   return {};
+}
+
+size_t bytes_of(const Database& database, std::string_view name) {
+  const Value* const value = database.keys().peek(name);
+  if (value == nullptr) return database.locate(name)->board().bytes();
+  const Tokens* const tokens = database.tokens().find(name);
+  return name.size() + value->bytes() + (tokens != nullptr ? tokens->bytes() : 0);
 }
 
 }  // namespace rankd::keyspace

@@ -1,17 +1,13 @@
 #include "rankd/keyspace/keyspace.h"
 
-#include "rankd/keyspace/database.h"
+#include "rankd/keyspace/describe.h"
 
 namespace rankd::keyspace {
-namespace {
-
-// About a third of a millisecond.
-constexpr Database::Budget kSlice = 256;
-
-}  // namespace
 
 Keyspace::Keyspace(const Clock& clock) : clock_(clock), common_(std::make_unique<Common>()) {
-  for (int db = 0; db < kDatabases; ++db) databases_.push_back(std::make_unique<Database>(db, *common_));
+  for (int db = 0; db < kDatabases; ++db) {
+    common_->databases[db] = databases_.emplace_back(std::make_unique<Database>(db, *common_)).get();
+  }
 }
 
 Keyspace::~Keyspace() = default;
@@ -20,10 +16,14 @@ Defaults& Keyspace::defaults() { return common_->defaults; }
 
 Statistics Keyspace::statistics(int db) const {
   const Database& database = *databases_[db];
-  return {.keys = database.keys().size() - database.first_live(),
-          .expiring = database.expiring_keys(),
-          .members = database.stored_members(),
-          .expired = database.expired_keys()};
+  const size_t expired = database.keys().count_before(database.expiry_horizon());
+  const Database::Counts& counts = database.counts();
+  return {.keys = database.keys().index().size() - expired,
+          .expiring = database.keys().count_before(kForever) - expired,
+          .members = counts.stored_members,
+          .expired = counts.expired_keys,
+          .hits = counts.hits,
+          .misses = counts.misses};
 }
 
 void Keyspace::tick() {
@@ -34,26 +34,32 @@ void Keyspace::tick() {
 
 Nanos Keyspace::time() const { return common_->time; }
 
+Millis Keyspace::wall_clock() const { return common_->wall_clock; }
+
 bool Keyspace::work(Budget& budget) {
   common_->reclaimer.release_if_shrunk();
-  Database::Budget steps = kSlice;
-  budget.spend(steps);
-  return std::any_of(databases_.begin(), databases_.end(),
-                     [&](const auto& database) { return database->work(steps); });
+  constexpr int kAllJobs = kDatabases * Database::kJobs;
+  // One job can make work for another, as when a period ends under a view. So once each has had its turn,
+  // they go on for as long as anything is due.
+  for (int turns = 0; !budget.spent(); ++turns) {
+    if (turns >= kAllJobs &&
+        std::none_of(databases_.begin(), databases_.end(), std::mem_fn(&Database::anything_due))) {
+      return false;
+    }
+    const int job = std::exchange(next_job_, (next_job_ + 1) % kAllJobs);
+    database(job / Database::kJobs).work(static_cast<Database::Job>(job % Database::kJobs), budget);
+  }
+  return true;
 }
 
 bool Keyspace::anything_due(int db) const { return databases_[db]->anything_due(); }
 
 bool Keyspace::catch_up(Key key, Budget& budget) {
-  if (!anything_due(key.db)) return true;
-  Database::Budget steps = budget.spent() ? 0 : kSlice;
-  budget.spend(steps);
-  return database(key.db).catch_up(key.name, steps);
+  return !anything_due(key.db) || database(key.db).catch_up(key.name, budget);
 }
 
 std::string_view Keyspace::owner_name(Key key) const {
-  const auto reading = databases_[key.db]->locate(key.name);
-  return !reading.ok() || reading->period_key ? key.name.substr(0, key.name.rfind('@')) : key.name;
+  return is_part_name(databases_[key.db]->keys(), *common_, key.name) ? KeyName(key.name).base : key.name;
 }
 
 std::set<std::string_view> Keyspace::dependencies(int db, std::vector<std::string_view> names) const {
@@ -62,11 +68,11 @@ std::set<std::string_view> Keyspace::dependencies(int db, std::vector<std::strin
     const std::string_view name = names.back();
     names.pop_back();
     if (!found.insert(name).second) continue;
-    const Leaderboard* const owner = databases_[db]->peek(name);
-    if (owner == nullptr) {
-      names.push_back(name.substr(0, name.rfind('@')));
-    } else if (const View* const view = owner->view()) {
-      names.insert(names.end(), view->sources().begin(), view->sources().end());
+    const Value* const value = databases_[db]->keys().peek(name);
+    if (value == nullptr) {
+      names.push_back(KeyName(name).base);
+    } else if (const View* const view = value->as<View>()) {
+      names.insert(names.end(), view->definition().sources.begin(), view->definition().sources.end());
     }
   }
   return found;
@@ -75,6 +81,16 @@ std::set<std::string_view> Keyspace::dependencies(int db, std::vector<std::strin
 std::unique_ptr<Watch> Keyspace::watch(Key key, std::function<void()> on_change) {
   return std::make_unique<Watch>(database(key.db), key.name, std::move(on_change));
 }
+
+std::unique_ptr<TopWatch> Keyspace::watch_top(Key key, size_t count, std::function<void()> on_change) {
+  return std::make_unique<TopWatch>(database(key.db), key.name, count, std::move(on_change));
+}
+
+void Keyspace::on_closed(std::function<void(Key, std::string_view)> hear) {
+  common_->on_closed = std::move(hear);
+}
+
+void Keyspace::on_touch(std::function<void(Key, bool)> hear) { common_->on_touch = std::move(hear); }
 
 void Keyspace::finish_freeing() { common_->reclaimer.wait(); }
 
@@ -101,10 +117,7 @@ Status Keyspace::replay(std::string_view unit) {
   const bool was_following = std::exchange(common_->following, true);
   Status status = read_unit(unit, [&](Key key, const Change& change) -> Status {
     ++common_->changes;
-    const auto* const rename = std::get_if<change::Rename>(&change);
-    if (rename == nullptr) return database(key.db).replay(key.name, change);
-    if (rename->db >= kDatabases) return fail("there is no database {}", rename->db);
-    return database(key.db).replay(key.name, *rename, database(rename->db));
+    return database(key.db).replay(key.name, change);
   });
   common_->following = was_following;
   return status;
@@ -114,7 +127,7 @@ Status Keyspace::dump(const std::function<Status(std::string_view)>& emit) const
   UnitWriter unit;
   unit.add({}, change::Advance{common_->time});
   for (const auto& database : databases_) {
-    RANKD_TRY(database->describe_all([&](std::string_view name, const Change& change) {
+    RANKD_TRY(describe_database(*database, [&](std::string_view name, const Change& change) {
       unit.add({database->number(), name}, change);
       return unit.size() >= change::Load::kChunkBytes ? emit(unit.take()) : Status();
     }));
@@ -123,8 +136,8 @@ Status Keyspace::dump(const std::function<Status(std::string_view)>& emit) const
 }
 
 void Keyspace::adopt(Keyspace&& loaded) {
-  for (int db = 0; db < kDatabases; ++db) database(db).adopt(loaded.database(db));
   common_->time = loaded.common_->time;
+  for (int db = 0; db < kDatabases; ++db) database(db).adopt(loaded.database(db));
   ++common_->changes;
 }
 

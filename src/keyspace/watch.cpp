@@ -7,28 +7,99 @@ namespace rankd::keyspace {
 Watch::Watch(Database& database, std::string_view name, std::function<void()> on_change)
     : database_(database), name_(name), on_change_(std::move(on_change)) {
   // What was already due is no change, so it happens before the watch begins.
-  if (const auto reading = database_.read(name_); reading.ok()) board_ = reading->stored;
-  database_.watches_[name_].insert(this);
-  database_.watches_[std::string(Database::base_name(name_))].insert(this);
+  database_.catch_up(name_);
+  relocate();
+  database_.watches().add(*this);
 }
 
-Watch::~Watch() {
-  for (const std::string_view name : {std::string_view(name_), Database::base_name(name_)}) {
-    const auto found = database_.watches_.find(name);
-    if (found == database_.watches_.end()) continue;
-    found->second.erase(this);
-    if (found->second.empty()) database_.watches_.erase(found);
-  }
-}
+Watch::~Watch() { database_.watches().remove(*this); }
 
 bool Watch::changed() {
-  if (!changed_) static_cast<void>(database_.read(name_));
+  if (!changed_) database_.catch_up(name_);
   return changed_;
 }
 
 void Watch::fire() {
   changed_ = true;
   if (on_change_) on_change_();
+}
+
+bool Watch::relocate() {
+  const auto reading = database_.locate(name_);
+  names_part_ = reading.ok() && reading->names_part;
+  const ranking::Board* const board = reading.ok() ? reading->stored : nullptr;
+  return std::exchange(board_, board) != board;
+}
+
+void Watches::all_keys_changing() {
+  for (const auto& [name, watches] : by_name_) {
+    for (Watch* const watch : watches) {
+      watch->relocate();
+      if (watch->database_.keys().find(watch->names_part_ ? KeyName(watch->name_).base : watch->name_))
+        watch->fire();
+    }
+  }
+}
+
+void Watches::entry_changed(const leaderboard::Feed& feed, const leaderboard::EntryChange& change) {
+  for (Watch* const watch : watches_on(feed.key())) {
+    const bool counts = watch->board_ == &change.source.board
+                            ? watch->minds(change)
+                            : watch->minds_whole_key() && watch->name_ == feed.key();
+    if (counts) watch->fire();
+  }
+}
+
+void Watches::entries_leaving(const leaderboard::Feed& feed, leaderboard::Source source,
+                              ranking::Range positions) {
+  if (positions.size() > 0) fire_on_board(feed.key(), source.board);
+}
+
+void Watches::entries_loaded(const leaderboard::Feed& feed, leaderboard::Source source, ranking::Range) {
+  fire_on_board(feed.key(), source.board);
+}
+
+void Watches::board_leaving(const leaderboard::Feed& feed, leaderboard::Source source) {
+  fire_on_board(feed.key(), source.board);
+}
+
+void Watches::boards_moved(const leaderboard::Feed& feed) {
+  for (Watch* const watch : watches_on(feed.key())) {
+    if (watch->relocate()) watch->fire();
+  }
+}
+
+void Watches::add(Watch& watch) {
+  by_name_[watch.name_].insert(&watch);
+  by_name_[std::string(KeyName(watch.name_).base)].insert(&watch);
+}
+
+void Watches::remove(Watch& watch) {
+  for (const std::string_view name : {std::string_view(watch.name_), KeyName(watch.name_).base}) {
+    const auto found = by_name_.find(name);
+    if (found == by_name_.end()) continue;
+    found->second.erase(&watch);
+    if (found->second.empty()) by_name_.erase(found);
+  }
+}
+
+const std::set<Watch*>& Watches::watches_on(std::string_view key) const {
+  static const std::set<Watch*> none;
+  const auto found = by_name_.find(key);
+  return found != by_name_.end() ? found->second : none;
+}
+
+void Watches::fire_on_key(std::string_view key, bool affects_parts) {
+  for (Watch* const watch : watches_on(key)) {
+    if (watch->minds_whole_key() && (watch->name_ == key || (affects_parts && watch->names_part_)))
+      watch->fire();
+  }
+}
+
+void Watches::fire_on_board(std::string_view key, const ranking::Board& board) {
+  for (Watch* const watch : watches_on(key)) {
+    if (watch->board_ == &board) watch->fire();
+  }
 }
 
 }  // namespace rankd::keyspace

@@ -13,19 +13,37 @@ size_t meta_bytes(const std::string& meta) {
 size_t Board::bytes() const {
   if (!aside_) return ranked_.bytes();
   return ranked_.bytes() + sizeof(Aside) + aside_->hidden.bytes() + aside_->metadata.index().bytes() +
-         aside_->metadata_bytes;
+         aside_->metadata_bytes + (aside_->total ? aside_->total->bytes() : 0);
 }
 
-bool Board::update(std::string_view member, const Entry& entry, bool hidden) {
-  const Lookup old = look_up(member);
-  if (old.entry && schema_->entry(old.entry) == entry) return false;
-  put(old, entry, hidden);
-  return true;
+Total Board::total() const {
+  if (aside_ && aside_->total) return *aside_->total;
+  Total total(*schema_);
+  for (Cursor entry = ranked_.first(); entry; entry.advance()) total.add(schema_->entry(entry).score);
+  if (ranked_.size() > Leaf::kMaxEntries) aside().total = total;
+  return total;
+}
+
+void Board::put_with_aside(const Lookup& lookup, const Entry& entry, bool hidden) {
+  if (hidden) {
+    aside().hidden.put(lookup.member, schema_->key(entry));
+    return;
+  }
+  if (aside_->total) {
+    if (lookup.entry) aside_->total->subtract(schema_->entry(lookup.entry).score);
+    aside_->total->add(entry.score);
+  }
+  ranked_.put(lookup, schema_->key(entry));
 }
 
 bool Board::erase(std::string_view member) {
+  if (!aside_) return ranked_.erase(member);
   set_meta(member, std::nullopt);
-  return ranked_.erase(member) || (aside_ && aside_->hidden.erase(member));
+  const Cursor entry = ranked_.find(member);
+  if (!entry) return aside_->hidden.erase(member);
+  if (aside_->total) aside_->total->subtract(schema_->entry(entry).score);
+  ranked_.erase(entry);
+  return true;
 }
 
 bool Board::set_hidden(std::string_view member, bool hidden) {
@@ -33,9 +51,38 @@ bool Board::set_hidden(std::string_view member, bool hidden) {
   Index& from = hidden ? ranked_ : aside_->hidden;
   const Cursor cursor = from.find(member);
   if (!cursor) return false;
-  put(member, schema_->entry(cursor), hidden);
+  const Entry entry = schema_->entry(cursor);
   from.erase(cursor);
+  put(look_up(member), entry, hidden);
+  if (hidden && aside_->total) aside_->total->subtract(entry.score);
   return true;
+}
+
+Index::Appender Board::appender(size_t expected) {
+  if (aside_) aside_->total.reset();
+  return {ranked_, expected};
+}
+
+Board Board::without(Range positions) const {
+  Board rest(*schema_);
+  const auto keep_meta = [&](std::string_view member) {
+    if (const std::string* const kept = meta(member)) rest.set_meta(member, *kept);
+  };
+  {
+    auto appender = rest.appender(ranked_.size() - positions.size());
+    for (const Range kept : {Range{0, positions.from}, Range{positions.to, ranked_.size()}}) {
+      Cursor entry = ranked_.at(kept.from);
+      for (size_t left = kept.size(); left > 0; --left, entry.advance()) {
+        RANKD_CHECK(appender.add(entry.member(), schema_->key(schema_->entry(entry))));
+        keep_meta(entry.member());
+      }
+    }
+  }
+  for (Cursor entry = aside_ ? aside_->hidden.first() : Cursor(); entry; entry.advance()) {
+    rest.put(rest.look_up(entry.member()), schema_->entry(entry), true);
+    keep_meta(entry.member());
+  }
+  return rest;
 }
 
 void Board::set_meta(std::string_view member, std::optional<std::string_view> meta) {
@@ -49,7 +96,7 @@ void Board::set_meta(std::string_view member, std::optional<std::string_view> me
   aside_->metadata_bytes += meta_bytes(stored);
 }
 
-Board::Aside& Board::aside() {
+Board::Aside& Board::aside() const {
   if (!aside_) aside_ = std::make_unique<Aside>(Aside{.hidden = Index(schema_->shape())});
   return *aside_;
 }

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "rankd/base/number.h"
 #include "rankd/base/text.h"
@@ -162,19 +163,43 @@ Result<EntryList> Combination::slice(Range positions) const {
   return convert(std::move(list));
 }
 
-std::optional<Entry> Combination::unite(std::string_view member) const {
-  const Hash hash(member);
+std::optional<Entry> Combination::unite(std::string_view member, Selection selection) const {
   std::optional<Entry> total;
+  const auto count = [&](const Entry& next) {
+    if (total) {
+      merge(*total, next);
+    } else {
+      total = next;
+    }
+  };
+  const Hash hash(member);
+  std::vector<Entry> candidates;
   for (size_t source = 0; source < sources_.size(); ++source) {
     const Cursor entry = find_in(sources_[source], member, hash);
+    if (!entry && selection.intersect) return std::nullopt;
     if (!entry) continue;
-    if (total) {
-      merge(*total, contribution(source, entry));
-    } else {
-      total = contribution(source, entry);
-    }
+    selection.best == 0 ? count(contribution(source, entry))
+                        : candidates.push_back(contribution(source, entry));
   }
+  keep_best(candidates, selection.best);
+  for (const Entry& entry : candidates) count(entry);
   return total;
+}
+
+// The ones that stay keep their order, since a sum of floats depends on it.
+void Combination::keep_best(std::vector<Entry>& entries, size_t count) const {
+  if (entries.size() <= count) return;
+  std::vector<size_t> order(entries.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](size_t a, size_t b) {
+    if (entries[a].score != entries[b].score)
+      return (entries[a].score > entries[b].score) == target_.descending();
+    return std::pair(entries[a].time, a) < std::pair(entries[b].time, b);
+  });
+  order.resize(count);
+  std::sort(order.begin(), order.end());
+  for (size_t i = 0; i < count; ++i) entries[i] = entries[order[i]];
+  entries.resize(count);
 }
 
 // A first field's word is the same whatever its direction, so any single float will do for doubles.
@@ -216,8 +241,10 @@ Status Combination::merge_exactly(Entry& total, const Entry& next) const {
 Result<EntryList> Combination::convert(EntryList list) const {
   if (&list.schema() == &target_) return list;
   if (list.size() > 0 && target_.fields().size() > 1) {
-    return fail("the destination has the fields {}, so its sources must have the same, and no WEIGHTS",
-                quote(target_.fields_text()));
+    return fail(
+        "the destination has the fields {}, so its sources must have the same, and with WEIGHTS none may be "
+        "a float",
+        quote(target_.fields_text()));
   }
   EntryList converted(target_);
   for (size_t i = 0; i < list.size(); ++i) {

@@ -132,6 +132,14 @@ void Leaf::insert(int entry, uint8_t tag, WordSpan words, std::string_view membe
   openers_ = (openers_ & earlier) | (openers_ & ~earlier) << 1 | uint64_t{opens_score} << entry;
 }
 
+bool Leaf::overwrite(int entry, WordSpan words) {
+  for (size_t w = 0; w < words.size(); ++w) {
+    if (!columns()[w].holds(words[w])) return false;
+  }
+  for (size_t w = 0; w < words.size(); ++w) columns()[w].store(writable(row(entry)), words[w]);
+  return true;
+}
+
 void Leaf::append(const Leaf& source, int from, int to) {
   if (from == to) return;
   const int added = to - from;

@@ -4,11 +4,15 @@
 #include "search.h"
 
 namespace rankd::ranking {
+namespace {
+
+// A smaller index that is being used is in the cache already.
+constexpr size_t kCachedMembers = 8192;
+
+}  // namespace
 
 void Prefetcher::add(const Chain& chain) {
-  // A smaller board that is being used is in the cache already.
-  constexpr size_t kCachedMembers = 8192;
-  const Index& index = chain.board->ranked();
+  const Index& index = *chain.index;
   if (index.size() < kCachedMembers) return;
   if (count_ == chains_.size()) finish();
   index.large_->members.prefetch(chain.member);
@@ -27,8 +31,15 @@ void Prefetcher::finish() {
   for (Chain& chain : writes) fetch_new_neighbours(chain);
 }
 
+Cursor Prefetcher::guess(const Index& index, Hash member) {
+  const Leaf* const leaf =
+      index.size() >= kCachedMembers ? index.large_->members.likely_leaf(member) : nullptr;
+  const uint64_t matches = leaf != nullptr ? leaf->tagged(member.tag()) : 0;
+  return matches != 0 ? Cursor(const_cast<Leaf*>(leaf), std::countr_zero(matches)) : Cursor();
+}
+
 void Prefetcher::fetch_leaf(Chain& chain) {
-  chain.leaf = chain.board->ranked().large_->members.likely_leaf(chain.member);
+  chain.leaf = chain.index->large_->members.likely_leaf(chain.member);
   if (chain.leaf != nullptr) chain.leaf->prefetch_head();
 }
 
@@ -47,8 +58,8 @@ void Prefetcher::fetch_entry(Chain& chain) {
 
 void Prefetcher::fetch_new_branch(Chain& chain) {
   if (chain.entry >= 0)
-    chain.lead = chain.mode->likely_lead(chain.board->schema(), chain.leaf->word(chain.entry, 0), chain.lead);
-  chain.branch = &chain.board->ranked().large_->levels.lowest_branch(chain.lead);
+    chain.lead = chain.mode->likely_lead(*chain.schema, chain.leaf->word(chain.entry, 0), chain.lead);
+  chain.branch = &chain.index->large_->levels.lowest_branch(chain.lead);
   prefetch_bytes(chain.branch, sizeof(Branch));
 }
 

@@ -51,7 +51,7 @@ Result<Field> parse_declaration(std::string_view text) {
 }
 
 Error misfit(const Field& field, std::string_view text) {
-  const auto scaled = field.is_float() ? std::nullopt : parse_scaled(text, field.places);
+  const auto scaled = field.is_float() ? std::nullopt : parse_decimal(text, field.places);
   std::string expected = "a number";
   if (scaled && scaled->fit == Scaled::kFraction) {
     expected = field.places == 0 ? "a whole number" : fmt::format("at most {} decimal places", field.places);
@@ -136,7 +136,7 @@ std::optional<Word> Schema::parse_field(size_t field, std::string_view text) con
   if (fields_[field].is_float()) {
     const auto value = parse_double(text);
     if (value) return orient(field, word_from_double(*value));
-  } else if (const auto scaled = parse_scaled(text, fields_[field].places);
+  } else if (const auto scaled = parse_decimal(text, fields_[field].places);
              scaled && scaled->fit == Scaled::kExact) {
     return orient(field, word_from_integer(scaled->floor));
   }
@@ -170,7 +170,7 @@ Result<Bound> Schema::parse_bound(std::string_view text, bool upper) const {
   bool settled = false;
   for (size_t field = 0; field < parts; ++field) {
     const std::string_view part = take_part(text);
-    const auto scaled = fields_[field].is_float() ? std::nullopt : parse_scaled(part, fields_[field].places);
+    const auto scaled = fields_[field].is_float() ? std::nullopt : parse_decimal(part, fields_[field].places);
     const auto word = scaled ? orient(field, word_from_integer(scaled->floor)) : parse_field(field, part);
     if (!word) return misfit(fields_[field], part);
     if (settled) continue;

@@ -64,26 +64,26 @@ TEST_F(CatchUp, KeysAndTokensExpireInSlices) {
     submit(std::to_string(i), "a", "1");
     set_deadline(database_, std::to_string(i), to_millis(kNoon + kMinute));
   }
-  const size_t with_tokens = database_.bytes("board", *database_.read("board"));
+  const size_t with_tokens = bytes_of(database_, "board");
   set_time(kNoon + kHour);
   EXPECT_EQ(keyspace_.statistics(0).keys, 1);
   EXPECT_GT(finish_work(), 5);
   EXPECT_EQ(keyspace_.statistics(0).expired, 1000);
   EXPECT_EQ(keyspace_.statistics(0).members, 1);
-  EXPECT_LT(database_.bytes("board", *database_.read("board")), with_tokens / 20);
+  EXPECT_LT(bytes_of(database_, "board"), with_tokens / 20);
 }
 
 TEST_F(CatchUp, ManyPathsToOneViewDoNotMultiplyTheWork) {
   std::string below = "board";
-  for (int depth = 0; depth < View::kMaxDepth; ++depth) {
+  for (int depth = 0; depth < ViewGraph::kMaxDepth; ++depth) {
     const std::string level = fmt::format("a{0} b{0} c{0} d{0}", depth);
     for (const std::string_view name : split(level, ' ')) view(name, below);
     below = level;
   }
   submit("board", "m", "1");
   EXPECT_EQ(score("a15", "m"), std::to_string(1 << 30));
-  EXPECT_FALSE(declare_view(database_, "deeper", split("a15", ' '), {}, ranking::Aggregate::kSum).ok());
-  EXPECT_FALSE(declare_view(database_, "board2", split("board2", ' '), {}, ranking::Aggregate::kSum).ok());
+  EXPECT_FALSE(try_view("deeper", "a15").ok());
+  EXPECT_FALSE(try_view("board2", "board2").ok());
 }
 
 }  // namespace rankd::keyspace

@@ -65,7 +65,7 @@ TEST_F(Journal, ALongerDedupeRevivesNoTokenOnReplay) {
 TEST_F(Journal, AMemberThatLeftAWindowLeavesItsMetadataOnReplay) {
   create("game", "MODE ADD PERIODS last2m");
   submit("game", "a", "1");
-  Edit::open(database_, "game")->set_meta("a", "old");
+  ASSERT_TRUE(Edit::open(database_, "game")->set_meta("a", "old").ok());
   set_time(kNoon + 3 * kMinute);
   submit("game", "a", "2");
   restart();

@@ -37,8 +37,10 @@ class Rig : public testing::Test {
     for (int i = 0; i < members; ++i) submit(key, fmt::format("member:{:020}", i), std::to_string(i % 97));
   }
 
-  void view(std::string_view key, std::string_view sources) {
-    ASSERT_TRUE(declare_view(database_, key, split(sources, ' '), {}, ranking::Aggregate::kSum).ok());
+  void view(std::string_view key, std::string_view sources) { ASSERT_TRUE(try_view(key, sources).ok()); }
+  Status try_view(std::string_view key, std::string_view sources) {
+    const auto names = split(sources, ' ');
+    return declare_view(database_, key, {{names.begin(), names.end()}});
   }
 
   size_t size(std::string_view key) { return database_.read(key)->board().ranked().size(); }

@@ -32,6 +32,11 @@ struct Scaled {
 // Reads the decimal spellings that parse_double reads, `1.0E17` and `inf` included.
 std::optional<Scaled> parse_scaled(std::string_view text, int places);
 
+// The same, but it also undoes the printing of a double with 17 digits, as PHP and .NET do it:
+// 81.046000000000006 is exactly 81.046. That takes a text of at most 17 significant digits, and a
+// neighbour of at most 15 that reads as the very same double.
+std::optional<Scaled> parse_decimal(std::string_view text, int places);
+
 // The writers need this much room at `out`, and return the end of what they wrote.
 inline constexpr size_t kMaxNumberText = 32;
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -41,6 +42,9 @@ class Calendar {
   // Takes a period's name, or the date of any day in it. Letter case is ignored.
   Result<int64_t> parse(Unit unit, std::string_view name_or_date) const;
 
+  // The instant so many days after `time` at which the wall clock reads the same. It saturates.
+  Nanos days_after(Nanos time, int64_t days) const;
+
  private:
   class Zone;
 
@@ -49,5 +53,8 @@ class Calendar {
   std::shared_ptr<const Zone> zone_;
   int week_start_;
 };
+
+// Reads RFC 3339 with an offset, such as 2026-05-02T00:00:00Z, and drops what is finer than a millisecond.
+std::optional<Millis> parse_rfc3339(std::string_view text);
 
 }  // namespace rankd::calendar

@@ -1,36 +1,25 @@
 #pragma once
 
-#include <optional>
 #include <string_view>
 #include <tuple>
 #include <variant>
 #include <vector>
 
+#include "rankd/keyspace/key.h"
+#include "rankd/keyspace/values/changes.h"
+#include "rankd/leaderboard/change.h"
 #include "rankd/ranking/combination.h"
 
 namespace rankd::keyspace {
 
-inline constexpr int kDatabases = 16;
-
-struct Key {
-  int db = 0;
-  std::string_view name;
-};
-
-// Which of a key's boards: the number of a kind in its `PERIODS`, and the period or bucket of that
-// kind. Both are 0 for a key without periods.
-struct Place {
-  uint8_t kind = 0;
-  int64_t period = 0;
-
-  friend bool operator==(const Place&, const Place&) = default;
-  static auto parts(auto& self) { return std::tie(self.kind, self.period); }
-};
-
 // Everything that can happen to the data. A change is already decided: it has no mode, condition or
 // clock to consult, so a command, recovery and a replica all get the same from it. Each is about one
 // key, apart from Advance and Flush. `parts` lists what is stored, in order.
+//
+// Those that happen inside a board, or inside a string, hash or set, are defined beside what they change.
 namespace change {
+
+using namespace leaderboard::change;
 
 // Moves the keyspace's time on, to no earlier than this.
 struct Advance {
@@ -57,13 +46,20 @@ struct DeclareView {
   static auto parts(auto& self) { return std::tie(self.options, self.sources, self.weights, self.aggregate); }
 };
 
-// Removes the key, with its tokens unless the board is only vanishing for being empty.
+// Makes a view that has BEST or INTERSECT.
+struct DeclareSelectiveView {
+  DeclareView view;
+  ranking::Selection selection;
+  static auto parts(auto& self) { return std::tie(self.view, self.selection.best, self.selection.intersect); }
+};
+
+// Removes the key. Its tokens go too, unless the board is only vanishing because it is empty.
 struct Drop {
   bool keep_tokens = false;
   static auto parts(auto& self) { return std::tie(self.keep_tokens); }
 };
 
-// The new key must be free.
+// Gives the key another name, which must be free, in this database or another.
 struct Rename {
   uint8_t db = 0;
   std::string_view name;
@@ -71,64 +67,8 @@ struct Rename {
 };
 
 struct Expire {
-  Millis deadline = 0;  // kForever for none
+  Millis deadline = 0;  // kForever lifts the expiry
   static auto parts(auto& self) { return std::tie(self.deadline); }
-};
-
-// Adds or replaces an entry. Without `meta`, it keeps what metadata it had.
-struct Put {
-  Place place;
-  std::string_view member;
-  ranking::Entry entry;
-  std::optional<std::string_view> meta;
-  static auto parts(auto& self) {
-    return std::tie(self.place, self.member, self.entry.score, self.entry.time, self.meta);
-  }
-};
-
-// A Put into a window's bucket that leaves the window to catch up later, once for all its buckets.
-struct Restore : Put {};
-
-// Appends ranked entries, which are in order and made by `pack_entry`.
-struct Load {
-  static constexpr size_t kChunkBytes = 128 * 1024;  // more entries go in another Load
-
-  Place place;
-  uint64_t expected = 0;  // the board's size after all its loads
-  std::string_view entries;
-  static auto parts(auto& self) { return std::tie(self.place, self.expected, self.entries); }
-};
-
-// Removes a member's entries from every period.
-struct Erase {
-  std::string_view member;
-  static auto parts(auto& self) { return std::tie(self.member); }
-};
-
-// Removes the ranked entries at positions [from, to), in ZRANGE order.
-struct EraseRange {
-  Place place;
-  uint64_t from = 0;
-  uint64_t to = 0;
-  static auto parts(auto& self) { return std::tie(self.place, self.from, self.to); }
-};
-
-// Removes all entries of a board without periods, hidden ones too.
-struct Clear {
-  static auto parts(auto&) { return std::tie(); }
-};
-
-struct SetMeta {
-  Place place;
-  std::string_view member;
-  std::string_view meta;
-  static auto parts(auto& self) { return std::tie(self.place, self.member, self.meta); }
-};
-
-struct SetHidden {
-  std::string_view member;
-  bool hidden = false;
-  static auto parts(auto& self) { return std::tie(self.member, self.hidden); }
 };
 
 // `id` is from Tokens::id. The key need not exist.
@@ -142,9 +82,22 @@ struct SpendToken {
 }  // namespace change
 
 // The position in this list is the number that is stored, so it only ever grows at the end.
-using Change =
-    std::variant<change::Advance, change::Flush, change::Declare, change::DeclareView, change::Drop,
-                 change::Rename, change::Expire, change::Put, change::Restore, change::Load, change::Erase,
-                 change::EraseRange, change::Clear, change::SetMeta, change::SetHidden, change::SpendToken>;
+using Change = std::variant<
+    // Format 1
+    change::Advance, change::Flush, change::Declare, change::DeclareView, change::Drop, change::Rename,
+    change::Expire, change::Put, change::Restore, change::Load, change::Erase, change::EraseRange,
+    change::Clear, change::SetMeta, change::SetHidden, change::SpendToken,
+    // Format 2
+    change::SetString, change::AppendString, change::SetField, change::EraseField, change::AddToSet,
+    change::EraseFromSet, change::DeclareSelectiveView, change::EraseEntry, change::EraseMeta,
+    change::RenameMember, change::Forget, change::SetGroups, change::KeepGroups, change::SetAttempts,
+    change::Touch, change::StartSeason, change::SetTier, change::Seat, change::CountSeats, change::EndRound,
+    change::Remember, change::Unremember, change::CountWrites>;
+
+// Makes a Change of a variant that has only some of its kinds.
+template <typename... Kinds>
+Change to_change(const std::variant<Kinds...>& narrower) {
+  return std::visit([](const auto& kind) { return Change(kind); }, narrower);
+}
 
 }  // namespace rankd::keyspace

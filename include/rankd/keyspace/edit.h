@@ -1,36 +1,18 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
 #include "rankd/keyspace/database.h"
+#include "rankd/leaderboard/submission.h"
 
 namespace rankd::keyspace {
 
-// ZADD's NX, XX, GT and LT.
-struct Conditions {
-  bool only_new = false;
-  bool only_existing = false;
-  bool only_greater = false;
-  bool only_less = false;
-};
-
-struct Submission {
-  std::string_view member;
-  const ranking::Score& score;
-  const ranking::Mode& mode;
-  Conditions conditions = {};
-  std::optional<Nanos> at = {};  // without it, the write is stamped
-  std::optional<std::string_view> meta = {};
-};
-
-// What a submission did; with periods, to the first kind.
-struct Outcome {
-  enum Kind : uint8_t { kSkipped, kAdded, kScoreChanged, kScoreKept };
-
-  Kind kind = kSkipped;
-  ranking::Entry entry;  // as it is now; of no use if a condition skipped the write
-};
+using leaderboard::Conditions;
+using leaderboard::Outcome;
+using leaderboard::PeriodId;
+using leaderboard::Submission;
 
 // One command's writes to one board. It decides them, by mode, clock and calendar, and commits them
 // as changes. The key is made by the first change that needs it. Call finish() after the last.
@@ -38,32 +20,38 @@ class Edit {
  public:
   static constexpr size_t kMaxMeta = 4096;
 
-  // Refuses a period key or a view. `name` must outlive the edit.
+  // Refuses a part, a view and any type that is no board. `name` must outlive the edit.
   static Result<Edit> open(Database& database, std::string_view name);
+  // For a command that goes on to store(), which replaces a string, hash or set as Redis does. It
+  // refuses a board whose periods or rules a store would bypass.
+  static Result<Edit> open_destination(Database& database, std::string_view name);
 
-  bool exists() const { return owner_ != nullptr; }
+  Database& database() const { return database_; }
+  std::string_view name() const { return name_; }
+  bool exists() const { return value_ != nullptr; }
   const Options& options() const { return *options_; }
   const ranking::Schema& schema() const { return *options_->schema; }
-  // With periods: of the first kind, the one that holds `at`, or the current one.
-  const ranking::Board& board(std::optional<Nanos> at = {}) const;
+  // Null for a plain board. For a missing key, it is the empty one that a write would make.
+  const Leaderboard* leaderboard() const { return value_ != nullptr ? value_->as<Leaderboard>() : blank_; }
+  // The board of the first kind of period that holds `at`, or the current one.
+  Reading reading(std::optional<Nanos> at = {}) const;
+  const ranking::Board& board() const { return reading().board(); }
 
   // Refuses a key with periods, whose boards would each need their own answer.
   Status require_single(std::string_view action) const;
   // Asks the log for room for so many entries, whose members have so many bytes in all.
   Status reserve(size_t entries, size_t member_bytes) const;
 
-  // A refusal changes nothing. Mode SET without a time is refused for no reason that depends on the
-  // member or its score.
-  Result<Outcome> submit(const Submission& submission);
-  // Each returns whether it found something to do.
+  // A refusal changes nothing. `before_writing` is called once the write is sure to be made, unless NX or XX
+  // skips it in the first kind of period; it may commit changes to the member's groups.
+  Result<Outcome> submit(const Submission& submission, const std::function<void()>& before_writing = {});
+  // These two return whether they found something to do.
   bool erase(std::string_view member);
   bool set_hidden(std::string_view member, bool hidden);
-  // In the current period of each kind that has the member. Returns whether the first does.
-  bool set_meta(std::string_view member, std::string_view meta);
-
-  // These two need a single board. Storing replaces all entries and clears the expiry.
+  // Sets it in the current period of each kind that has the member. Returns whether the first kind does.
+  Result<bool> set_meta(std::string_view member, std::string_view meta);
+  // For a key without periods.
   void erase(ranking::Range positions);
-  Status store(const ranking::EntryList& entries);
 
   // Makes the board, or agrees that it has these options.
   Status declare(Options wanted);
@@ -73,41 +61,36 @@ class Edit {
   bool is_spent(std::string_view member, std::string_view token) const;
   void spend(std::string_view member, std::string_view token);
 
+  // Commits a change that was decided elsewhere, and makes the key first if it is missing.
+  void commit(const leaderboard::BoardChange& change);
   // Enforces the cap, and removes the key if nothing keeps it.
   void finish();
 
  private:
-  // The part of a submission that falls to one board or window.
-  struct Plan {
-    Plan(Place place, std::string_view member) : put{place, member} {}
-
-    change::Put put;  // its entry is the one that the member will have
-    bool changes = false;
-    Outcome::Kind kind = Outcome::kSkipped;
-    std::optional<ranking::Lookup> lookup;
-  };
-
   Edit(Database& database, std::string_view name, const Reading& reading)
-      : database_(database), name_(name), owner_(reading.owner), options_(reading.options) {}
+      : database_(database),
+        name_(name),
+        value_(reading.value),
+        options_(reading.options),
+        blank_(reading.leaderboard) {}
 
-  Leaderboard& make();
+  Value& make();
   void commit_options(const Options& options);
-  void commit(const change::Put& put, const std::optional<ranking::Lookup>& lookup = {});
-  Result<Outcome> submit_to_board(const Submission& submission, Nanos time);
-  Result<Outcome> submit_to_periods(const Submission& submission, Nanos time);
-  Status plan_for_board(Plan& plan, const ranking::Board* board, const Submission& submission,
-                        Nanos time) const;
-  Result<Outcome> plan_for_window(Plan& plan, const Window& window, const Submission& submission,
-                                  Nanos time) const;
-  Status decide(Plan& plan, bool exists, const Submission& submission, Nanos time) const;
-  void trim(Place place, const ranking::Board& board);
+  void commit(const change::Put& put, const std::optional<ranking::Lookup>& lookup);
+  Result<Outcome> submit_by_rules(const Submission& submission, const std::function<void()>& before_writing);
+  void note_growth(PeriodId period);
+  void trim(PeriodId period);
 
   Database& database_;
   std::string_view name_;
-  Leaderboard* owner_;
+  Value* value_;  // null if the key is missing, or has a type that a store is about to replace
   const Options* options_;
-  std::vector<Place> grown_;  // kept only if there is a cap
-  bool trim_all_ = false;
+  const Leaderboard* blank_;
+  std::vector<PeriodId> grown_;  // the boards that may have passed the cap, if there is one
 };
+
+// Replaces all entries of the board, and lifts its expiry. If the entries were read from that very board,
+// it keeps its metadata, its hidden members' entries and its members' idle times.
+Status store(Edit& destination, const ranking::EntryList& entries, bool is_own_source);
 
 }  // namespace rankd::keyspace

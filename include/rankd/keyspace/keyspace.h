@@ -10,7 +10,7 @@
 #include "rankd/base/clock.h"
 #include "rankd/keyspace/change.h"
 #include "rankd/keyspace/defaults.h"
-#include "rankd/keyspace/watch.h"
+#include "rankd/keyspace/top_watch.h"
 
 namespace rankd::keyspace {
 
@@ -41,7 +41,10 @@ class Keyspace {
   void tick();
   // Later than every stamp that has been given.
   Nanos time() const;
-  // Does a slice of what can wait: expiry, moving windows, building views. Returns whether more waits.
+  // The clock at the last tick, by which keys expire.
+  Millis wall_clock() const;
+  // Does a slice of what can wait: expiry, moving windows, ending rounds, building views. Returns whether
+  // more waits. The jobs of all databases take turns to go first.
   bool work(Budget& budget);
   // If this is false, every key of the database is up to date. It is cheap enough to ask before each command.
   bool anything_due(int db) const;
@@ -49,12 +52,19 @@ class Keyspace {
   // is spent, it only looks. A command gets the right answer either way, since reading a key finishes
   // its work on the spot; this is for parking the command instead.
   bool catch_up(Key key, Budget& budget);
-  // The name of the key that `key` is a part of: `game` for `game@week:-1`, if that names a period of
+  // The name of the key that `key` is a part of: `game` for `game@week:-1`, if that names a part of
   // `game`. Otherwise it is the name itself. Rights are checked under this name.
   std::string_view owner_name(Key key) const;
   // The stored keys whose changes can show in a reading of these names, through periods and views.
   std::set<std::string_view> dependencies(int db, std::vector<std::string_view> names) const;
   std::unique_ptr<Watch> watch(Key key, std::function<void()> on_change = {});
+  std::unique_ptr<TopWatch> watch_top(Key key, size_t count, std::function<void()> on_change);
+  // `hear` is told the key of each period that becomes final, such as `game@week:2026-W10`, and of each board
+  // whose CLOSES and GRACE pass. It is called in the middle of a change, so it may only take note.
+  void on_closed(std::function<void(Key board, std::string_view final_key)> hear);
+  // `hear` is told of each key that a command looks up or writes, so that a test can hold commands to the
+  // keys that they declare. It is not told what views read, nor what time removes.
+  void on_touch(std::function<void(Key, bool written)> hear);
 
   // Deleted boards are freed on another thread. This waits until their memory is back.
   void finish_freeing();
@@ -84,6 +94,7 @@ class Keyspace {
   const Clock& clock_;
   std::unique_ptr<Common> common_;
   std::vector<std::unique_ptr<Database>> databases_;
+  int next_job_ = 0;  // among those of all databases
 };
 
 }  // namespace rankd::keyspace

@@ -1,12 +1,21 @@
 #pragma once
 
+#include <deque>
+#include <functional>
+#include <queue>
 #include <string>
+#include <utility>
+#include <vector>
 
-#include "rankd/keyspace/options.h"
+#include "rankd/base/budget.h"
+#include "rankd/base/reclaimer.h"
+#include "rankd/keyspace/change.h"
+#include "rankd/ranking/name_map.h"
 
 namespace rankd::keyspace {
 
-// The `ID` tokens that one key has seen, oldest first.
+// The `ID` tokens that one key has seen. They lie in the order of their members' hashes, so that all of one
+// member's can be found to rename or forget it. A heap of their times says which expires next.
 class Tokens {
  public:
   static constexpr size_t kMaxToken = 256;
@@ -15,21 +24,51 @@ class Tokens {
   static std::string id(std::string_view member, std::string_view token);
 
   bool is_spent(std::string_view id, Nanos now) const;
-  void spend(std::string_view id, Nanos time);
-
-  // kForever if there are none.
-  Nanos next_expiry() const;
-  void forget_oldest() { used_.erase(used_.first()); }
-
-  // Each entry has an id for its member, and its time of first use for its word.
-  const ranking::Index& used() const { return used_; }
-
-  Nanos lifetime = 0;
+  // Whether the member has a token that is still spent.
+  bool knows(std::string_view member, Nanos now) const;
+  size_t bytes() const { return spent_.bytes() + arrivals_.size() * sizeof(Arrival); }
+  // Emits the changes that spend those which have not expired.
+  Status describe(Nanos now, const std::function<Status(const Change&)>& emit) const;
 
  private:
-  Nanos expiry(ranking::Cursor token) const;
+  friend class TokenTable;
+  using Arrival = std::pair<Nanos, ranking::Word>;  // a token's time, and its member's hash
 
-  ranking::Index used_{{.words = 1, .ordered = 1, .scored = 1}};
+  void spend(std::string_view id, Nanos time);
+  // Erases the member's tokens, and gives them to `heir` if there is one.
+  void remove(std::string_view member, std::optional<std::string_view> heir);
+  std::vector<std::pair<std::string, Nanos>> tokens_of(std::string_view member) const;
+  Nanos next_expiry() const;
+  void drop_oldest();
+
+  ranking::Index spent_{{.words = 2, .ordered = 2, .scored = 1}};
+  // A token that is removed early leaves its arrival here, which does no harm.
+  std::priority_queue<Arrival, std::deque<Arrival>, std::greater<>> arrivals_;
+  Nanos lifetime_ = 0;
+};
+
+// The tokens of all the keys of a database. They are apart from the keys, since they outlive a board that
+// empties. Expired tokens are swept away without a change in the log, so no answer may depend on that.
+class TokenTable {
+ public:
+  // The names of the keys that have tokens.
+  const ranking::Index& names() const { return by_key_.index(); }
+  const Tokens* find(std::string_view key) const { return names().empty() ? nullptr : by_key_.find(key); }
+
+  void spend(std::string_view key, const change::SpendToken& token, Nanos now);
+  void set_lifetime(std::string_view key, Nanos lifetime, Nanos now);
+  // Erases the member's tokens, and gives them to `heir` if there is one.
+  void remove_member(std::string_view key, std::string_view member,
+                     std::optional<std::string_view> heir = {});
+  void drop(std::string_view key, Reclaimer& reclaimer);
+  // The tokens of `key` take the place of any that `name` has in `target`.
+  void move(std::string_view key, TokenTable& target, std::string_view name);
+  void sweep(Nanos now, Budget& budget);
+
+ private:
+  void requeue(std::string_view key, const Tokens& tokens);
+
+  ranking::NameMap<Tokens> by_key_;  // in the order of their next expiry
 };
 
 }  // namespace rankd::keyspace

@@ -29,9 +29,4 @@ class UnitWriter {
 // Calls `visit` for each change, and stops at its first error or at bytes that are no change.
 Status read_unit(std::string_view unit, const std::function<Status(Key, const Change&)>& visit);
 
-// The entries of a change::Load. `key` has the words of Schema::key.
-void pack_entry(std::string& entries, std::string_view member, ranking::WordSpan key);
-// Takes one off the front, into a `key` of the right length. False if the bytes are cut short.
-bool unpack_entry(std::string_view& entries, std::string_view& member, std::span<ranking::Word> key);
-
 }  // namespace rankd::keyspace

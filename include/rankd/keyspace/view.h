@@ -1,63 +1,62 @@
 #pragma once
 
-#include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "rankd/keyspace/change.h"
+#include "rankd/keyspace/defaults.h"
+#include "rankd/keyspace/stale_members.h"
+#include "rankd/ranking/combination.h"
 
 namespace rankd::keyspace {
 
-// What makes a board a view: its sources, and the members that it has yet to recompute.
+// What LB.VIEW says of a view.
+struct ViewDefinition {
+  static constexpr size_t kMaxSources = 1024;
+
+  std::vector<std::string> sources;
+  std::vector<double> weights;  // empty, or one for each source
+  ranking::Aggregate aggregate = ranking::Aggregate::kSum;
+  ranking::Selection selection;
+};
+
+// A board that is derived from others. Only its definition is stored; the ViewGraph keeps its entries.
 //
 // A member's entry is always computed afresh from the sources, so doing it twice or in any order is
 // harmless. A write to a source recomputes that member at once. When a whole source comes or goes,
-// its members become a backlog, worked off in slices while writes go on.
+// its members become stale, and are recomputed in slices while writes go on.
 class View {
  public:
-  static constexpr size_t kMaxSources = 1024;
-  static constexpr int kMaxDepth = 16;
+  View(ViewDefinition definition, SharedOptions options)
+      : definition_(std::move(definition)),
+        options_(std::move(options)),
+        schema_(*options_->schema),
+        board_(schema_),
+        bound_(definition_.sources.size()) {}
+  View(const View&) = delete;
 
-  View(const change::DeclareView& definition, ranking::Schema declared);
-
-  const std::vector<std::string>& sources() const { return sources_; }
-  const std::vector<double>& weights() const { return weights_; }
-  ranking::Aggregate aggregate() const { return aggregate_; }
+  const ViewDefinition& definition() const { return definition_; }
+  // These have the fields that it was declared with. The board's own follow those of the sources.
+  const Options& options() const { return *options_; }
+  const ranking::Board& board() const { return board_; }
   size_t bytes() const;
 
-  bool reads(const ranking::Board& board) const;
-  // Says which board a source's name stands for now. The one before must still exist.
-  void bind(size_t source, const ranking::Board* board, const ranking::Board& own);
+ private:
+  friend class ViewGraph;
 
-  const ranking::Schema& schema() const { return schema_; }
-  // Takes the schema that suits those of the sources, which are null for a missing key. Returns
-  // whether it is another than before.
-  bool refit(const ranking::Schema& declared, std::span<const ranking::Schema* const> sources);
-
+  // The schema that suits those of the sources, which are null for a missing key.
+  ranking::Schema fitting_schema(std::span<const ranking::Schema* const> sources) const;
   std::optional<ranking::Entry> compute(std::string_view member) const;
 
-  // Add to the backlog the members of a board that is about to lose them all, or has gained many.
-  void forget(const ranking::Board& board, const ranking::Board& own);
-  void learn(const ranking::Board& board);
-  void learn_all();
-
-  bool behind() const { return !revisit_.empty() || own_scan_ || !source_scans_.empty(); }
-  // Takes a few members off the backlog.
-  std::vector<std::string> take_backlog(const ranking::Board& own);
-
-  std::string name;  // of its key
-
- private:
-  std::vector<std::string> sources_;
-  std::vector<double> weights_;
-  ranking::Aggregate aggregate_;
+  ViewDefinition definition_;
+  SharedOptions options_;
   ranking::Schema schema_;
-  std::vector<const ranking::Board*> bound_;  // null for a source that is missing
+  ranking::Board board_;
 
-  std::vector<std::string> revisit_;
-  std::optional<uint64_t> own_scan_;
-  std::map<size_t, uint64_t> source_scans_;  // a cursor for each source that is being read
+  std::string name_;
+  std::vector<const ranking::Board*> bound_;  // the board of each source; null where there is none
+  bool must_rebind_ = false;                  // whether the sources' names may now stand for other boards
+  bool queued_ = false;                       // whether the graph lists it as behind
+  StaleMembers stale_;
 };
 
 }  // namespace rankd::keyspace

@@ -6,6 +6,7 @@
 
 #include "rankd/ranking/name_map.h"
 #include "rankd/ranking/schema.h"
+#include "rankd/ranking/total.h"
 
 namespace rankd::ranking {
 
@@ -17,15 +18,15 @@ class Board {
 
   const Schema& schema() const { return *schema_; }
   const Index& ranked() const { return ranked_; }
-  // Null unless something was hidden.
+  // The hidden entries. It may be null if there are none.
   const Index* hidden() const { return aside_ ? &aside_->hidden : nullptr; }
-  // Null unless there was metadata.
+  // It may be null if no member has metadata.
   const NameMap<std::string>* metadata() const { return aside_ ? &aside_->metadata : nullptr; }
 
   bool empty() const { return ranked_.empty() && (!aside_ || aside_->hidden.empty()); }
   size_t bytes() const;
 
-  // Ranked or hidden.
+  // Finds the member's entry, be it ranked or hidden.
   Cursor find(std::string_view member) const {
     const Cursor entry = ranked_.find(member);
     return entry || !aside_ ? entry : aside_->hidden.find(member);
@@ -40,36 +41,41 @@ class Board {
     return aside_ ? aside_->metadata.find(member) : nullptr;
   }
 
-  // `hidden` must agree with the member's entry, if it has one. Returns whether it had none.
-  bool put(std::string_view member, const Entry& entry, bool hidden = false) {
-    return (hidden ? aside().hidden : ranked_).put(member, schema_->key(entry));
+  // The sum of the ranked scores. The first call on a large board reads it through; from then on the
+  // board keeps the sum up to date, so a board that is never asked pays nothing.
+  Total total() const;
+
+  // Adds or moves the entry of a member that was looked up. If it has one, `hidden` must agree with it.
+  void put(const Lookup& lookup, const Entry& entry, bool hidden) {
+    if (hidden || aside_) return put_with_aside(lookup, entry, hidden);
+    ranked_.put(lookup, schema_->key(entry));
   }
-  bool put(const Lookup& lookup, const Entry& entry, bool hidden) {
-    if (hidden || (aside_ && !aside_->hidden.empty())) return put(lookup.member, entry, hidden);
-    return ranked_.put(lookup, schema_->key(entry));
-  }
-  // As put(), unless the member has that very entry. Returns whether it had not.
-  bool update(std::string_view member, const Entry& entry, bool hidden = false);
-  // Takes the metadata too.
+  // Removes the entry with its metadata, and returns whether there was one.
   bool erase(std::string_view member);
   // Returns whether there was an entry to move.
   bool set_hidden(std::string_view member, bool hidden);
   void set_meta(std::string_view member, std::optional<std::string_view> meta);
 
-  Index::Appender appender(size_t expected) { return {ranked_, expected}; }
+  // For ranked entries that come in order, behind those that are there.
+  Index::Appender appender(size_t expected);
+  // A copy that lacks the ranked entries at those positions.
+  Board without(Range positions) const;
 
  private:
+  // What most boards never need.
   struct Aside {
     Index hidden;
     NameMap<std::string> metadata;
     size_t metadata_bytes = 0;
+    std::optional<Total> total;
   };
 
-  Aside& aside();
+  Aside& aside() const;
+  void put_with_aside(const Lookup& lookup, const Entry& entry, bool hidden);
 
   const Schema* schema_;
   Index ranked_;
-  std::unique_ptr<Aside> aside_;
+  mutable std::unique_ptr<Aside> aside_;
 };
 
 }  // namespace rankd::ranking

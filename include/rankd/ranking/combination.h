@@ -10,6 +10,14 @@ namespace rankd::ranking {
 
 enum class Aggregate : uint8_t { kSum, kMin, kMax };
 
+// Which of a member's entries count in a view.
+struct Selection {
+  uint32_t best = 0;       // only so many of its best; 0 for all
+  bool intersect = false;  // none, unless it is in every source
+
+  friend bool operator==(const Selection&, const Selection&) = default;
+};
+
 // Several boards made into one: the arithmetic behind ZUNIONSTORE, its relatives, and views.
 //
 // Sources that have the target's fields, and no weights, combine exactly, as whole scores. Otherwise
@@ -30,11 +38,12 @@ class Combination {
 
   // One member's part of the union, where a sum that overflows stops at the limit. The target must
   // be a single float, or have the fields of every source.
-  std::optional<Entry> unite(std::string_view member) const;
+  std::optional<Entry> unite(std::string_view member, Selection selection = {}) const;
 
  private:
   const Schema& working_schema() const;
   Entry contribution(size_t source, Cursor entry) const;
+  void keep_best(std::vector<Entry>& entries, size_t count) const;
   // Returns the field that overflowed, if one did.
   std::optional<size_t> merge(Entry& total, const Entry& next) const;
   Status merge_exactly(Entry& total, const Entry& next) const;

@@ -96,6 +96,9 @@ class Index {
   // Adds the member or moves it. Returns whether it is new.
   bool put(std::string_view member, WordSpan words) { return put(look_up(member), words); }
   bool put(const Lookup& lookup, WordSpan words);
+  // Changes the entry's words where it lies, if its leaf can hold them, and returns whether it could.
+  // The ordered words must be the ones that it has.
+  static bool overwrite(Cursor entry, WordSpan words) { return entry.leaf_->overwrite(entry.entry_, words); }
   bool erase(std::string_view member);
   void erase(Cursor entry) { erase(entry, Hash(entry.member())); }
 

@@ -130,6 +130,8 @@ class Leaf : public Node {
   void insert(int entry, uint8_t tag, WordSpan words, std::string_view member, bool opens_score);
   void append(const Leaf& source, int from, int to);
   void erase(int entry);
+  // Returns false, having changed nothing, if the columns cannot hold the words.
+  bool overwrite(int entry, WordSpan words);
 
   // These go by the sizes of a leaf with one field and short members, as reading its own would be the
   // very wait that they are there to avoid.

@@ -24,6 +24,7 @@ class Mode {
   // `SET`, `BEST`, `ADD`, or one of `add`, `max`, `min` and `set` for each field.
   static Result<Mode> parse(std::string_view text, const Schema& schema);
 
+  Kind kind() const { return kind_; }
   std::string text() const;
   friend bool operator==(const Mode&, const Mode&) = default;
 

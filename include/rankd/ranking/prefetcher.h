@@ -15,18 +15,22 @@ namespace rankd::ranking {
 // overlap. It goes by tags and first words alone; a wrong guess only costs the miss.
 class Prefetcher {
  public:
-  // The boards may not change until finish().
-  void read(const Board& board, Hash member) { add({&board, member}); }
+  // The indexes may not change until finish().
+  void read(const Index& index, Hash member) { add({&index, member}); }
   // `given` is the first word of the score that is written.
   void write(const Board& board, Hash member, const Mode& mode, Word given) {
-    add({&board, member, &mode, given});
+    add({&board.ranked(), member, &board.schema(), &mode, given});
   }
   void finish();
 
+  // An entry that is probably the member's, or none. It is quick once read() has finished with the member.
+  static Cursor guess(const Index& index, Hash member);
+
  private:
   struct Chain {
-    const Board* board;
+    const Index* index;
     Hash member;
+    const Schema* schema;
     const Mode* mode;  // null for a read
     Word lead;
     const Leaf* leaf;

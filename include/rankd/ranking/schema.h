@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -67,6 +68,10 @@ class Schema {
   // Whether the best entry is the last in the index.
   bool descending() const { return !fields_[0].ascending; }
   bool is_plain() const { return fields_.size() == 1 && fields_[0].is_float(); }
+  // Whether no field is a float.
+  bool is_exact() const {
+    return std::none_of(fields_.begin(), fields_.end(), std::mem_fn(&Field::is_float));
+  }
   // Whether a score means the same in both: the fields' types and directions agree.
   bool same_fields(const Schema& other) const;
   Shape shape() const;

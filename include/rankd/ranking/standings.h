@@ -6,7 +6,8 @@ namespace rankd::ranking {
 
 enum class RankStyle : uint8_t { kStrict, kCompetition, kDense };
 
-// A board read best first. Places count from 0 and ranks from 1. Nothing here walks over a tie.
+// A board read best first. A place is a position in that order, from 0; ranks count from 1. Nothing here
+// walks over a tie.
 class Standings {
  public:
   explicit Standings(const Board& board)

@@ -36,17 +36,15 @@ struct ExpiryConditions {
   bool only_sooner = false;
 };
 
-Millis origin(const Call& call, From from) {
-  return from == From::kNow ? database_of(call).common().wall_clock : 0;
-}
+Millis origin(const Call& call, From from) { return from == From::kNow ? call.keyspace.wall_clock() : 0; }
 
 Status change_deadline(Call& call, std::string_view key, Millis deadline,
                        const ExpiryConditions& conditions) {
   RANKD_TRY(call.args.status());
   keyspace::Database& database = database_of(call);
-  const auto reading = database.read_own(key);
-  RANKD_TRY(reading);
-  const bool allowed = reading->exists() && conditions.allow(database.deadline(key), deadline);
+  const auto value = database.find(key, keyspace::Database::Purpose::kWriting);
+  RANKD_TRY(value);
+  const bool allowed = *value != nullptr && conditions.allow(database.deadline(key), deadline);
   if (allowed) keyspace::set_deadline(database, key, deadline);
   call.reply.integer(allowed ? 1 : 0);
   return {};
@@ -73,11 +71,11 @@ Status persist(Call& call) { return change_deadline(call, call.args.key(), kFore
 template <Millis kUnit, From kFrom>
 Status ttl(Call& call) {
   const auto key = call.args.key();
-  const auto reading = read_key(call, key);
-  RANKD_TRY(reading);
+  const auto value = find_key(call, key);
+  RANKD_TRY(value);
   const Millis deadline = database_of(call).deadline(key);
-  if (!reading->exists() || deadline == kForever) {
-    call.reply.integer(reading->exists() ? -1 : -2);
+  if (*value == nullptr || deadline == kForever) {
+    call.reply.integer(*value != nullptr ? -1 : -2);
     return {};
   }
   const Millis left = std::max<Millis>(deadline - origin(call, kFrom), 0);
@@ -86,13 +84,13 @@ Status ttl(Call& call) {
 }
 
 constexpr Command kExpiryCommands[] = {
-    {"expire", -3, kWrite | kFast, kOneKey, expire<kInSeconds, From::kNow>, "key seconds [NX | XX | GT | LT]",
-     "Makes a key expire after so many seconds."},
-    {"pexpire", -3, kWrite | kFast, kOneKey, expire<kInMillis, From::kNow>,
+    {"expire", -3, kWrite | kBlind | kNoCatchUp | kFast, kOneKey, expire<kInSeconds, From::kNow>,
+     "key seconds [NX | XX | GT | LT]", "Makes a key expire after so many seconds."},
+    {"pexpire", -3, kWrite | kBlind | kNoCatchUp | kFast, kOneKey, expire<kInMillis, From::kNow>,
      "key milliseconds [NX | XX | GT | LT]", "Makes a key expire after so many milliseconds."},
-    {"expireat", -3, kWrite | kFast, kOneKey, expire<kInSeconds, From::kEpoch>,
+    {"expireat", -3, kWrite | kBlind | kNoCatchUp | kFast, kOneKey, expire<kInSeconds, From::kEpoch>,
      "key unix-time-seconds [NX | XX | GT | LT]", "Makes a key expire at a Unix time."},
-    {"pexpireat", -3, kWrite | kFast, kOneKey, expire<kInMillis, From::kEpoch>,
+    {"pexpireat", -3, kWrite | kBlind | kNoCatchUp | kFast, kOneKey, expire<kInMillis, From::kEpoch>,
      "key unix-time-milliseconds [NX | XX | GT | LT]", "Makes a key expire at a Unix time in milliseconds."},
     {"ttl", 2, kRead | kFast, kOneKey, ttl<kInSeconds, From::kNow>, "key",
      "Gives the seconds that a key has left; -1 if it does not expire, -2 if it is missing."},
@@ -101,7 +99,7 @@ constexpr Command kExpiryCommands[] = {
      "Gives the Unix time at which a key expires; -1 and -2 as for TTL."},
     {"pexpiretime", 2, kRead | kFast, kOneKey, ttl<kInMillis, From::kEpoch>, "key",
      "As EXPIRETIME, in milliseconds."},
-    {"persist", 2, kWrite | kFast, kOneKey, persist, "key", "Lifts a key's expiry."},
+    {"persist", 2, kWrite | kBlind | kNoCatchUp | kFast, kOneKey, persist, "key", "Lifts a key's expiry."},
 };
 
 }  // namespace

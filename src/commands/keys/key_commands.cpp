@@ -9,6 +9,7 @@
 namespace rankd::commands {
 namespace {
 
+using keyspace::KeyTable;
 using keyspace::Transfer;
 using keyspace::Transferred;
 
@@ -30,18 +31,18 @@ Status del(Call& call) {
 Status exists(Call& call) {
   int64_t found = 0;
   while (!call.args.done()) {
-    const auto reading = read_key(call, call.args.key());
-    RANKD_TRY(reading);
-    if (reading->exists()) ++found;
+    const auto value = find_key(call, call.args.key());
+    RANKD_TRY(value);
+    if (*value != nullptr) ++found;
   }
   call.reply.integer(found);
   return {};
 }
 
 Status type(Call& call) {
-  const auto reading = read_key(call, call.args.key());
-  RANKD_TRY(reading);
-  call.reply.status(reading->exists() ? "zset" : "none");
+  const auto value = find_key(call, call.args.key());
+  RANKD_TRY(value);
+  call.reply.status(*value != nullptr ? (*value)->type_name() : "none");
   return {};
 }
 
@@ -87,12 +88,17 @@ Status move_key(Call& call) {
   return send_key(call, Transfer::kMove, key, {read_database(call.args), key}, false);
 }
 
+// Keys that have expired and are still to be removed lie before all others.
+size_t count_expired(const keyspace::Database& database) {
+  return database.keys().count_before(database.expiry_horizon());
+}
+
 Status list_keys(Call& call) {
   const auto pattern = call.args.text();
   const keyspace::Database& database = database_of(call);
   const size_t mark = call.reply.mark();
   size_t count = 0;
-  for (ranking::Cursor key = database.keys().at(database.first_live()); key; key.advance()) {
+  for (ranking::Cursor key = database.keys().index().at(count_expired(database)); key; key.advance()) {
     if (!glob_match(pattern, key.member())) continue;
     call.reply.bulk(key.member());
     ++count;
@@ -104,18 +110,21 @@ Status list_keys(Call& call) {
 Status scan_keys(Call& call) {
   Scan scan;
   scan.read_cursor(call.args);
-  bool wants_boards = true;
+  std::optional<std::string_view> wanted_type;
   while (!call.args.done()) {
     if (call.args.take("TYPE")) {
-      wants_boards = equals_ignoring_case(call.args.text(), "zset");
+      wanted_type = call.args.text();
     } else {
       scan.read_option(call.args);
     }
   }
   RANKD_TRY(call.args.status());
   const keyspace::Database& database = database_of(call);
-  auto found = scan.step(database.keys(), 0, call.reply);
-  std::erase_if(found, [&](ranking::Cursor key) { return !wants_boards || !database.is_live(key); });
+  auto found = scan.step(database.keys().index(), 0, call.reply);
+  std::erase_if(found, [&](ranking::Cursor key) {
+    return KeyTable::deadline(key) < database.expiry_horizon() ||
+           (wanted_type && !equals_ignoring_case(*wanted_type, KeyTable::value(key).type_name()));
+  });
   call.reply.array(found.size());
   for (const ranking::Cursor key : found) call.reply.bulk(key.member());
   return {};
@@ -123,9 +132,10 @@ Status scan_keys(Call& call) {
 
 Status randomkey(Call& call) {
   const keyspace::Database& database = database_of(call);
-  const size_t first = database.first_live();
-  const size_t live = database.keys().size() - first;
-  live == 0 ? call.reply.null() : call.reply.bulk(database.keys().at(first + random_below(live)).member());
+  const size_t first = count_expired(database);
+  const size_t live = database.keys().index().size() - first;
+  live == 0 ? call.reply.null()
+            : call.reply.bulk(database.keys().index().at(first + random_below(live)).member());
   return {};
 }
 
@@ -151,35 +161,44 @@ Status memory_usage(Call& call) {
     if (call.args.integer() < 0) call.args.fail_syntax();
   }
   RANKD_TRY(call.args.finish());
-  const auto reading = read_key(call, key);
-  RANKD_TRY(reading);
-  reading->exists() ? call.reply.integer(static_cast<int64_t>(database_of(call).bytes(key, *reading)))
+  const auto value = find_key(call, key);
+  RANKD_TRY(value);
+  *value != nullptr ? call.reply.integer(static_cast<int64_t>(keyspace::bytes_of(database_of(call), key)))
                     : call.reply.null();
   return {};
 }
 
 constexpr Command kKeyCommands[] = {
-    {"del", -2, kWrite, kAllKeys, del, "key [key ...]",
+    {"del", -2, kWrite | kBlind | kNoCatchUp, kAllKeys, del, "key [key ...]",
      "Removes keys, with all their periods. Large ones are freed on another thread."},
-    {"unlink", -2, kWrite | kFast, kAllKeys, del, "key [key ...]", "The same as DEL."},
+    {"unlink", -2, kWrite | kBlind | kNoCatchUp | kFast, kAllKeys, del, "key [key ...]", "The same as DEL."},
     {"exists", -2, kRead | kFast, kAllKeys, exists, "key [key ...]",
-     "Counts the keys that exist. A period key exists if it has entries."},
-    {"type", 2, kRead | kFast, kOneKey, type, "key", "Answers zset, or none for a missing key."},
-    {"rename", 3, kWrite, kTwoKeys, rename_key<true>, "key newkey",
+     "Counts the keys that exist. The key of a period or group exists if it has entries."},
+    {"touch", -2, kRead | kFast, kAllKeys, exists, "key [key ...]",
+     "The same as EXISTS, since nothing is ever evicted."},
+    {"type", 2, kRead | kFast, kOneKey, type, "key",
+     "Answers zset for any board, string, hash or set, or none for a missing key."},
+    {"rename", 3, kWrite | kNoCatchUp, kTwoKeys, rename_key<true>, "key newkey",
      "Renames a key, replacing what has the new name."},
-    {"renamenx", 3, kWrite | kFast, kTwoKeys, rename_key<false>, "key newkey",
+    {"renamenx", 3, kWrite | kNoCatchUp | kFast, kTwoKeys, rename_key<false>, "key newkey",
      "Renames a key, if the new name is free."},
-    {"copy", -3, kWrite | kGrows, kTwoKeys, copy_key, "key destination [DB db] [REPLACE]",
-     "Copies a key with its options, periods, metadata, hidden members, tokens and expiry."},
-    {"move", 3, kWrite | kFast, kOneKey, move_key, "key db", "Moves a key to another database."},
-    {"keys", 2, kRead, kNoKeys, list_keys, "pattern", "Lists the keys that match a glob pattern."},
+    {"copy",
+     -3,
+     kWrite | kGrows | kBlind,
+     {1, 2, 0, KeyPositions::kWritesLast},
+     copy_key,
+     "key destination [DB db] [REPLACE]",
+     "Copies a key with all that it holds, and its expiry."},
+    {"move", 3, kWrite | kNoCatchUp | kFast, kOneKey, move_key, "key db", "Moves a key to another database."},
+    {"keys", 2, kRead | kDangerous, kNoKeys, list_keys, "pattern",
+     "Lists the keys that match a glob pattern."},
     {"scan", -2, kRead, kNoKeys, scan_keys, "cursor [MATCH pattern] [COUNT count] [TYPE type]",
      "Steps through the keys."},
     {"randomkey", 1, kRead, kNoKeys, randomkey, "", "Picks a key at random."},
     {"dbsize", 1, kRead | kFast, kNoKeys, dbsize, "", "Counts the database's keys."},
-    {"flushdb", -1, kWrite, kNoKeys, flush_keys<false>, "[ASYNC | SYNC]",
+    {"flushdb", -1, kWrite | kDangerous, kNoKeys, flush_keys<false>, "[ASYNC | SYNC]",
      "Removes the database's keys. Either way, they are freed on another thread."},
-    {"flushall", -1, kWrite, kNoKeys, flush_keys<true>, "[ASYNC | SYNC]",
+    {"flushall", -1, kWrite | kDangerous, kNoKeys, flush_keys<true>, "[ASYNC | SYNC]",
      "Removes the keys of all databases, as FLUSHDB does."},
     {"memory|usage",
      -3,

@@ -2,13 +2,14 @@
 
 #include "commands/boards.h"
 #include "commands/families.h"
+#include "rankd/keyspace/key_edits.h"
 
 namespace rankd::commands {
 namespace {
 
 using keyspace::Options;
-using keyspace::PeriodKind;
-using keyspace::Periods;
+using leaderboard::PeriodKind;
+using leaderboard::Timeline;
 
 Status lb_create(Call& call) {
   auto edit = edit_key(call, call.args.key());
@@ -33,121 +34,156 @@ Status lb_alter(Call& call) {
   return {};
 }
 
-void write_options(resp::Writer& reply, const Options& options,
-                   const std::vector<Options::Setting>& settings) {
-  for (const auto& [name, value] : settings) {
-    reply.bulk(to_lower(name));
-    if (name == "CAP" || name == "KEEP") {
-      reply.integer(name == "CAP" ? options.cap : options.keep);
-    } else {
-      reply.bulk(value);
-    }
+// Writes a map whose size is not known ahead.
+class MapWriter {
+ public:
+  explicit MapWriter(resp::Writer& reply) : reply_(reply) { pairs_.set_resp3(reply.resp3()); }
+
+  // Writes the name, and returns the writer that takes its value.
+  resp::Writer& add(std::string_view name) {
+    ++count_;
+    pairs_.bulk(name);
+    return pairs_;
   }
-  if (!options.periods.empty()) return;
-  reply.bulk("periods");
-  reply.null();
+  void add_count(std::string_view name, size_t count) { add(name).integer(static_cast<int64_t>(count)); }
+  void add_text(std::string_view name, std::optional<std::string_view> text) {
+    text ? add(name).bulk(*text) : add(name).null();
+  }
+  void finish() {
+    reply_.map(count_);
+    reply_.raw(pairs_.buffer().bytes());
+  }
+
+ private:
+  resp::Writer& reply_;
+  resp::Writer pairs_;
+  size_t count_ = 0;
+};
+
+void add_settings(MapWriter& map, std::span<const Options::Setting> settings) {
+  for (const auto& [name, value, numeric] : settings) {
+    const auto number = value && numeric ? parse_integer(*value) : std::nullopt;
+    number ? map.add(to_lower(name)).integer(*number) : map.add_text(to_lower(name), value);
+  }
 }
 
-void write_view_definition(resp::Writer& reply, const keyspace::View& view) {
+void add_view_sources(MapWriter& map, const keyspace::ViewDefinition& view) {
   constexpr std::string_view kAggregates[] = {"sum", "min", "max"};
-  reply.bulk("sources");
-  reply.array(view.sources().size());
-  for (const std::string& source : view.sources()) reply.bulk(source);
-  reply.bulk("weights");
-  reply.array(view.weights().size());
-  for (const double weight : view.weights()) reply.real(weight);
-  reply.bulk("aggregate");
-  reply.bulk(kAggregates[static_cast<size_t>(view.aggregate())]);
+  resp::Writer& sources = map.add("sources");
+  sources.array(view.sources.size());
+  for (const std::string& source : view.sources) sources.bulk(source);
+  resp::Writer& weights = map.add("weights");
+  weights.array(view.weights.size());
+  for (const double weight : view.weights) weights.real(weight);
+  map.add_text("aggregate", kAggregates[static_cast<size_t>(view.aggregate)]);
+}
+
+// Writes when a period starts or ends, or nil if it does not. A window reaches back over all its buckets.
+void write_edge(resp::Writer& reply, const Timeline& timeline, int64_t period, bool end) {
+  const Nanos time = timeline.start(end ? period + 1 : period + 1 - std::max(timeline.kind().buckets, 1));
+  time == leaderboard::kLongAgo || time == leaderboard::kForever ? reply.null()
+                                                                 : reply.integer(to_millis(time));
+}
+
+void add_period(MapWriter& map, const keyspace::Reading& reading) {
+  const auto [kind, number] = reading.part.period;
+  const Timeline& timeline = reading.leaderboard->periods().series()[kind].timeline;
+  map.add_text("period", timeline.name(number));
+  write_edge(map.add("start"), timeline, number, false);
+  write_edge(map.add("end"), timeline, number, true);
 }
 
 Status lb_info(Call& call) {
   const auto key = call.args.key();
   const auto reading = read_key(call, key);
   RANKD_TRY(reading);
-  const Options& options = *reading->options;
   const ranking::Board& board = reading->board();
-  const keyspace::Leaderboard* const owner = reading->owner;
-  const keyspace::View* const view = owner != nullptr ? owner->view() : nullptr;
-  const ranking::Index* const hidden = owner != nullptr ? owner->hidden_members() : nullptr;
-
-  auto settings = options.settings();
-  // A view's follow its sources.
+  const auto* const view = reading->value != nullptr ? reading->value->as<keyspace::View>() : nullptr;
+  auto settings = reading->options->settings();
+  // A view takes its fields and tie rule from its sources, and a team board has its own, so report the
+  // board's.
   settings[0].value = board.schema().fields_text();
   settings[1].value = ranking::ties_text(board.schema().ties());
-  const std::pair<std::string_view, size_t> counts[] = {
-      {"declared", options.declared ? 1 : 0},
-      {"members", board.ranked().size()},
-      {"distinct-scores", board.ranked().distinct_scores()},
-      {"hidden", hidden != nullptr ? hidden->size() : 0},
-      {"bytes", database_of(call).bytes(key, *reading)},
-      {"exists", owner != nullptr ? 1 : 0},
-  };
+  // A client may read the fields of the first release by their positions, so the later ones come after them.
+  const auto later =
+      std::find_if(settings.begin(), settings.end(), [](const auto& each) { return each.name == "GROUPS"; });
 
-  call.reply.map(settings.size() + (options.periods.empty() ? 1 : 0) + (view != nullptr ? 3 : 0) +
-                 std::size(counts) + 1);
-  write_options(call.reply, options, settings);
-  if (view != nullptr) write_view_definition(call.reply, *view);
-  for (const auto& [name, count] : counts) {
-    call.reply.bulk(name);
-    call.reply.integer(static_cast<int64_t>(count));
-  }
-  call.reply.bulk("template");
+  MapWriter map(call.reply);
+  add_settings(map, {settings.begin(), later});
+  if (view != nullptr) add_view_sources(map, view->definition());
+  map.add_count("declared", reading->options->declared ? 1 : 0);
+  map.add_count("members", board.ranked().size());
+  map.add_count("distinct-scores", board.ranked().distinct_scores());
+  map.add_count("hidden",
+                reading->leaderboard != nullptr ? reading->leaderboard->hidden_members().size() : 0);
+  map.add_count("bytes", reading->value != nullptr ? keyspace::bytes_of(database_of(call), key) : 0);
+  map.add_count("exists", reading->value != nullptr ? 1 : 0);
   const std::string* const glob = call.keyspace.defaults().template_for(key);
-  glob != nullptr ? call.reply.bulk(*glob) : call.reply.null();
-  return {};
-}
-
-// Returns how many rows it wrote: none for a board without ranked entries.
-size_t write_period(resp::Writer& reply, const Periods& periods, PeriodKind kind, int64_t period,
-                    const ranking::Board& board) {
-  if (board.ranked().empty()) return 0;
-  const calendar::Calendar& calendar = periods.calendar();
-  reply.array(4);
-  reply.bulk(kind.type == PeriodKind::kCalendar ? calendar.name(kind.unit, period) : kind.text());
-  for (const int64_t edge : {period + 1 - std::max(kind.buckets, 1), period + 1}) {
-    kind.type == PeriodKind::kAllTime ? reply.null()
-                                      : reply.integer(to_millis(calendar.start(kind.unit, edge)));
+  map.add_text("template", glob != nullptr ? std::optional<std::string_view>(*glob) : std::nullopt);
+  add_settings(map, {later, settings.end()});
+  if (view != nullptr) {
+    const ranking::Selection selection = view->definition().selection;
+    selection.best != 0 ? map.add_count("best", selection.best) : map.add("best").null();
+    map.add_count("intersect", selection.intersect ? 1 : 0);
   }
-  reply.integer(static_cast<int64_t>(board.ranked().size()));
-  return 1;
+  if (!reading->options->periods.empty()) add_period(map, *reading);
+  map.add_text("board", reading->names_part ? std::optional(keyspace::KeyName(key).base) : std::nullopt);
+  map.finish();
+  return {};
 }
 
 Status lb_periods(Call& call) {
   const auto key = call.args.key();
+  const auto text = call.args.text();
   const auto reading = read_key(call, key);
   RANKD_TRY(reading);
-  if (reading->owner == nullptr) {
-    const std::string_view kind = call.args.text();
-    RANKD_TRY(PeriodKind::parse(kind));
-    if (!reading->options->periods.empty()) RANKD_TRY(Periods(*reading->options).parse_kind(kind));
+  if (reading->value == nullptr) RANKD_TRY(PeriodKind::parse(text));
+  if (reading->options->periods.empty()) {
+    if (reading->value != nullptr) return fail("{} has no PERIODS, so no {}", quote(key), quote(text));
     call.reply.array(0);
     return {};
   }
-  const Periods* const periods = reading->owner->periods();
-  if (periods == nullptr) return fail("{} has no PERIODS, so no {}", quote(key), quote(call.args.text()));
-  const auto kind = periods->parse_kind(call.args.text());
+  const auto kind = reading->leaderboard->periods().parse_kind(text);
   RANKD_TRY(kind);
-
-  const Periods::Series& series = periods->series()[*kind];
-  const size_t mark = call.reply.mark();
-  size_t rows = series.window
-                    ? write_period(call.reply, *periods, series.kind, series.current, series.window->board())
-                    : 0;
-  for (auto period = series.boards.rbegin(); period != series.boards.rend(); ++period) {
-    rows += write_period(call.reply, *periods, series.kind, period->first, period->second);
+  if (reading->part.grouping) {
+    RANKD_TRY(find_grouping(*reading->options, grouping_at(*reading->options, *reading->part.grouping).name,
+                            {*kind}));
   }
+
+  const leaderboard::Periods::Series& series = reading->leaderboard->periods().series()[*kind];
+  const size_t mark = call.reply.mark();
+  size_t rows = 0;
+  // On the key of a group or a team board, it lists the periods of that.
+  const auto write_period = [&](int64_t number) {
+    const ranking::Board* const board =
+        find_board(*reading->leaderboard, {{*kind, number}, reading->part.grouping, reading->part.group});
+    if (board == nullptr || board->ranked().empty()) return;
+    call.reply.array(4);
+    call.reply.bulk(series.timeline.name(number));
+    write_edge(call.reply, series.timeline, number, false);
+    write_edge(call.reply, series.timeline, number, true);
+    call.reply.integer(static_cast<int64_t>(board->ranked().size()));
+    ++rows;
+  };
+  if (series.window) write_period(series.current);
+  for (auto period = series.boards.rbegin(); period != series.boards.rend(); ++period)
+    write_period(period->first);
   call.reply.array_since(mark, rows);
   return {};
 }
 
+#define RANKD_ALTERABLE_OPTIONS                                                                             \
+  "[CAP count] [DEDUPE duration] [PERIODS kinds] [GRACE duration] [KEEP counts] [GROUPS groupings] [OPENS " \
+  "instant] [CLOSES instant] [ATTEMPTS count] [ACCEPT min max] [IDLE duration] [HISTORY duration]"
+
 constexpr Command kBoardCommands[] = {
-    {"lb.create", -2, kWrite | kGrows | kFast, kOneKey, lb_create,
-     "key [FIELDS fields] [TIES <FIRST | LAST | MEMBER>] [MODE mode] [CAP count] [DEDUPE duration] [PERIODS "
-     "kinds] [TZ zone] [DAYSTART time] [WEEKSTART weekday] [GRACE duration] [KEEP count]",
+    {"lb.create", -2, kWrite | kGrows | kBlind | kFast, kOneKey, lb_create,
+     "key [FIELDS fields] [TIES <FIRST | LAST | MEMBER>] [MODE mode] [TZ zone] [DAYSTART time] [WEEKSTART "
+     "weekday] "
+     "[SEASON duration] [TIERS tiers] [COHORT count] " RANKD_ALTERABLE_OPTIONS,
      "Declares a board, or confirms that it has these options."},
-    {"lb.alter", -2, kWrite, kOneKey, lb_alter,
-     "key [CAP count] [DEDUPE duration] [GRACE duration] [KEEP count]",
-     "Changes a board's options. 0 lifts CAP or KEEP."},
+    {"lb.alter", -2, kWrite | kBlind, kOneKey, lb_alter, "key " RANKD_ALTERABLE_OPTIONS,
+     "Changes a board's options. 0 lifts CAP or KEEP, and NONE lifts a contest rule, IDLE or HISTORY."},
     {"lb.info", 2, kRead, kOneKey, lb_info, "key", "Gives a map of a board's options and sizes."},
     {"lb.periods", 3, kRead, kOneKey, lb_periods, "key kind",
      "Lists the periods of a kind that have members, newest first."},

@@ -6,9 +6,12 @@ Family board_family();
 Family submit_family();
 Family standings_family();
 Family view_family();
+Family contest_family();
+Family moderation_family();
 
 std::vector<Family> leaderboard_families() {
-  return {board_family(), submit_family(), standings_family(), view_family()};
+  return {board_family(), submit_family(),  standings_family(),
+          view_family(),  contest_family(), moderation_family()};
 }
 
 }  // namespace rankd::commands

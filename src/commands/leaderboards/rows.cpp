@@ -1,106 +1,113 @@
 #include "rows.h"
 
 namespace rankd::commands {
-namespace {
-
-constexpr int kMillisecondPlaces = 6;
-
-}  // namespace
 
 void RowFormat::read_option(Arguments& args, std::string_view other_options) {
   if (args.take("RANKS")) {
     ranks = read_rank_style(args);
-  } else if (!args.take("EXACTTIME", exact_time) && !args.take("WITHMETA", with_meta)) {
-    args.fail(fail("syntax error at {}: expected {}{}RANKS, EXACTTIME or WITHMETA", quote(args.peek()),
-                   other_options, other_options.empty() ? "" : ", "));
+  } else if (args.take("JOIN")) {
+    if (join) args.fail(fail("syntax error: JOIN is given twice"));
+    join.emplace(args);
+  } else if (!args.take("EXACTTIME", exact_time) && !args.take("WITHMETA", with_meta) &&
+             !args.take("WITHGROUPS", with_groups)) {
+    expect_end(args, fmt::format("{}{}WITHGROUPS, JOIN, RANKS, EXACTTIME or WITHMETA", other_options,
+                                 other_options.empty() ? "" : ", "));
   }
 }
 
-RowWriter::Rank RowWriter::rank_of(std::string_view member) const {
-  const ranking::Cursor entry = board_.ranked().find(member);
-  return entry ? Rank(ranking::Standings(board_).rank(entry, format_.ranks)) : std::nullopt;
-}
-
-void RowWriter::write(Rank rank, std::string_view member, const ranking::Entry& entry,
-                      const Rank* second_rank) {
+Status RowWriter::write(Rank rank, std::string_view member, const ranking::Entry& entry,
+                        const RowExtras* extras) const {
+  resp::Writer& reply = call_.reply;
+  const int extra_count =
+      extras != nullptr ? 1 + int{extras->status.has_value()} + int{extras->passed.has_value()} : 0;
+  reply.array(4 + extra_count + int{format_.with_groups} + int{format_.join.has_value()} +
+              int{format_.with_meta});
+  write_rank(reply, rank);
+  reply.bulk(member);
   char digits[kMaxNumberText];
-  reply_.array(4 + (second_rank != nullptr ? 1 : 0) + (format_.with_meta ? 1 : 0));
-  write_rank(rank);
-  reply_.bulk(member);
   if (entry.score.size() == 1) {
-    reply_.bulk({digits, board_.schema().write_field(digits, 0, entry.score[0])});
+    reply.bulk({digits, ranked_.schema().write_field(digits, 0, entry.score[0])});
   } else {
-    reply_.bulk(board_.schema().score_text(entry.score));
+    reply.bulk(ranked_.schema().score_text(entry.score));
   }
   if (format_.exact_time) {
-    reply_.bulk({digits, write_scaled(digits, entry.time, kMillisecondPlaces)});
+    reply.bulk({digits, write_scaled(digits, entry.time, kMillisecondPlaces)});
   } else {
-    reply_.integer(to_millis(entry.time));
+    reply.integer(to_millis(entry.time));
   }
-  if (second_rank != nullptr) write_rank(*second_rank);
-  if (!format_.with_meta) return;
-  const std::string* const meta = board_.meta(member);
-  meta != nullptr ? reply_.bulk(*meta) : reply_.null();
-}
-
-bool RowWriter::write_member(std::string_view member, const Rank* second_rank) {
-  if (const ranking::Cursor entry = board_.ranked().find(member)) {
-    write(ranking::Standings(board_).rank(entry, format_.ranks), entry, second_rank);
-    return true;
+  if (extras != nullptr) write_extras(*extras);
+  if (format_.with_groups) write_groups(member);
+  if (format_.join) {
+    RANKD_TRY(format_.join->check(call_, member));
+    format_.join->write(call_, member);
   }
-  const ranking::Cursor hidden =
-      board_.hidden() != nullptr ? board_.hidden()->find(member) : ranking::Cursor();
-  if (hidden) write(std::nullopt, hidden, second_rank);
-  return static_cast<bool>(hidden);
-}
-
-Status write_rows(Call& call, const ranking::Board& board, ranking::Range places, bool reverse,
-                  const RowFormat& format) {
-  constexpr size_t kShortestRow = 25;
-  RANKD_TRY(call.check_reply_size(places.size(), kShortestRow));
-  RowWriter rows(call.reply, board, format);
-  call.reply.array(places.size());
-  ranking::Standings(board).walk(places, reverse, format.ranks,
-                                 [&](ranking::Cursor entry, size_t rank) { rows.write(rank, entry); });
+  if (format_.with_meta) {
+    const std::string* const meta = reading_.whole_board().meta(member);
+    meta != nullptr ? reply.bulk(*meta) : reply.null();
+  }
   return {};
 }
 
-std::string_view read_value(Arguments& args, std::string_view what) {
-  if (args.ok() && args.done()) args.fail(fail("syntax error: {} needs a value", what));
-  return args.text();
+Status RowWriter::write_places(ranking::Range places, bool reverse) const {
+  constexpr size_t kShortestRow = 25;
+  RANKD_TRY(call_.check_reply_size(places.size(), kShortestRow));
+  if (format_.join) format_.join->prefetch(call_, ranked_, places);
+  call_.reply.array(places.size());
+  Status status;
+  ranking::Standings(ranked_).walk(places, reverse, format_.ranks, [&](ranking::Cursor entry, size_t rank) {
+    if (status.ok() && !call_.reply.overflowed())
+      status = write(rank, entry.member(), ranked_.schema().entry(entry));
+  });
+  return status;
 }
 
-std::string_view read_bytes(Arguments& args, std::string_view what, size_t limit) {
-  const std::string_view bytes = read_value(args, what);
-  if (bytes.size() > limit)
-    args.fail(fail("{} is too long: {} bytes, and the limit is {}", what, bytes.size(), limit));
-  return bytes;
+Status RowWriter::write_member(std::string_view member, const RowExtras* extras) const {
+  if (const ranking::Cursor entry = ranked_.ranked().find(member)) {
+    return write(ranking::Standings(ranked_).rank(entry, format_.ranks), member,
+                 ranked_.schema().entry(entry), extras);
+  }
+  if (const ranking::Cursor unranked = reading_.board().find(member)) {
+    return write(std::nullopt, member, ranked_.schema().entry(unranked), extras);
+  }
+  call_.reply.null();
+  return {};
 }
 
-uint64_t read_count(Arguments& args, std::string_view what) {
-  const std::string_view text = read_value(args, what);
-  const int64_t count = parse_integer(text).value_or(-1);
-  if (count >= 0) return count;
-  args.fail(fail("bad {} {}: expected an integer from 0 to {}", what, quote(text), INT64_MAX));
-  return 0;
+void RowWriter::write_extras(const RowExtras& extras) const {
+  resp::Writer& reply = call_.reply;
+  write_rank(reply, extras.second_rank);
+  if (extras.status) reply.bulk(*extras.status);
+  if (!extras.passed) return;
+  reply.array(extras.passed->size());
+  ranking::Standings(ranked_).walk(*extras.passed, false, ranking::RankStyle::kStrict,
+                                   [&](ranking::Cursor entry, size_t) { reply.bulk(entry.member()); });
 }
 
-Nanos read_time(Arguments& args, std::string_view what) {
-  const std::string_view text = read_value(args, what);
-  const auto time = parse_scaled(text, kMillisecondPlaces);
-  if (time && time->fit == Scaled::kExact) return time->floor;
-  args.fail(
-      fail("bad {} {}: expected Unix milliseconds with up to six decimals, between the years 1678 and 2262",
-           what, quote(text)));
-  return 0;
+void RowWriter::write_groups(std::string_view member) const {
+  const auto count = static_cast<uint8_t>(count_groupings(*reading_.options));
+  call_.reply.array(count);
+  for (uint8_t grouping = 0; grouping < count; ++grouping)
+    write_group(call_.reply, reading_, grouping, member);
 }
 
-ranking::RankStyle read_rank_style(Arguments& args) {
-  if (args.take("COMPETITION")) return ranking::RankStyle::kCompetition;
-  if (args.take("DENSE")) return ranking::RankStyle::kDense;
-  if (!args.take("STRICT"))
-    args.fail(fail("bad RANKS {}: expected STRICT, COMPETITION or DENSE", quote(args.peek())));
-  return ranking::RankStyle::kStrict;
+Result<const ranking::Board*> Within::group_board(const keyspace::Reading& reading,
+                                                  std::string_view member) const {
+  if (reading.part.grouping)
+    return fail("WITHIN needs the key of a board or a period, and not that of a group or team board");
+  const auto found = find_grouping(*reading.options, *grouping, reading.part.period);
+  RANKD_TRY(found);
+  const std::string group = find_group(*reading.leaderboard, reading.part.period, *found, member);
+  const ranking::Board* const board = find_board(*reading.leaderboard, {reading.part.period, *found, group});
+  return board != nullptr ? board : &reading.empty_board();
+}
+
+// The members of a team board are groups themselves, and are in none.
+void write_group(resp::Writer& reply, const keyspace::Reading& reading, uint8_t grouping,
+                 std::string_view member) {
+  const std::string group = reading.part.is_team_board()
+                                ? ""
+                                : find_group(*reading.leaderboard, reading.part.period, grouping, member);
+  group.empty() ? reply.null() : reply.bulk(group);
 }
 
 }  // namespace rankd::commands

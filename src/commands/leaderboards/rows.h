@@ -1,66 +1,90 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
-#include "rankd/commands/command.h"
-#include "rankd/ranking/standings.h"
+#include "commands/boards.h"
+#include "join.h"
+#include "readers.h"
 
 // The end of the syntax of every command that answers with rows.
-#define RANKD_ROW_OPTIONS "[RANKS <STRICT | COMPETITION | DENSE>] [EXACTTIME] [WITHMETA]"
+#define RANKD_ROW_OPTIONS \
+  "[RANKS <STRICT | COMPETITION | DENSE>] [EXACTTIME] [WITHGROUPS] [JOIN pattern fields] [WITHMETA]"
 
-// The rows that LB. commands answer with, and the arguments that they share.
+// The rows that LB. commands answer with.
 namespace rankd::commands {
 
 struct RowFormat {
-  // Takes RANKS, EXACTTIME or WITHMETA. Anything else is an error that lists them, after the
+  // Takes one of the options that all rows have. Anything else is an error that lists them, after the
   // command's `other_options`.
   void read_option(Arguments& args, std::string_view other_options = {});
-  void read_options(Arguments& args) {
-    while (!args.done()) read_option(args);
-  }
 
   ranking::RankStyle ranks = ranking::RankStyle::kStrict;
   bool exact_time = false;
+  bool with_groups = false;
   bool with_meta = false;
+  std::optional<Join> join;
 };
 
-// Writes `[rank, member, score, time]`, then a second rank if the command has one, then metadata if
-// it was asked for.
+// None for a member that is not ranked.
+using Rank = std::optional<size_t>;
+
+// What only some commands put in a row, right after its time.
+struct RowExtras {
+  Rank second_rank;
+  std::optional<std::string_view> status;
+  std::optional<ranking::Range> passed;  // the places of the members that were overtaken
+};
+
+// Writes `[rank, member, score, time]`, then any extras, then the groups, joined fields and metadata that
+// were asked for.
 class RowWriter {
  public:
-  using Rank = std::optional<size_t>;
+  // Ranks are taken from `ranked`, which is the reading's board or that of a group within it.
+  RowWriter(const Call& call, const keyspace::Reading& reading, const ranking::Board& ranked,
+            const RowFormat& format)
+      : call_(call), reading_(reading), ranked_(ranked), format_(format) {}
 
-  RowWriter(resp::Writer& reply, const ranking::Board& board, const RowFormat& format)
-      : reply_(reply), board_(board), format_(format) {}
-
-  // None if the member is missing or hidden.
-  Rank rank_of(std::string_view member) const;
-
-  void write(Rank rank, ranking::Cursor entry, const Rank* second_rank = nullptr) {
-    write(rank, entry.member(), board_.schema().entry(entry), second_rank);
-  }
-  void write(Rank rank, std::string_view member, const ranking::Entry& entry, const Rank* second_rank);
-  // The row of a member, hidden or not. False if it has none, and then nothing is written.
-  bool write_member(std::string_view member, const Rank* second_rank = nullptr);
+  // These fail only for a JOIN that the user has no right to.
+  Status write(Rank rank, std::string_view member, const ranking::Entry& entry,
+               const RowExtras* extras = nullptr) const;
+  // Writes the rows at those places as an array, from the last one up if `reverse`.
+  Status write_places(ranking::Range places, bool reverse) const;
+  // Writes the row of a member, ranked or not, or nil if it has no entry.
+  Status write_member(std::string_view member, const RowExtras* extras = nullptr) const;
 
  private:
-  void write_rank(Rank rank) { rank ? reply_.integer(static_cast<int64_t>(*rank)) : reply_.null(); }
+  void write_extras(const RowExtras& extras) const;
+  void write_groups(std::string_view member) const;
 
-  resp::Writer& reply_;
-  const ranking::Board& board_;
+  const Call& call_;
+  const keyspace::Reading& reading_;
+  const ranking::Board& ranked_;
   const RowFormat& format_;
 };
 
-// Writes the rows at those places as an array, from the last one up if `reverse`.
-Status write_rows(Call& call, const ranking::Board& board, ranking::Range places, bool reverse,
-                  const RowFormat& format);
+// `WITHIN grouping`, which turns a question about a member into one about its own group.
+struct Within {
+  // Returns false at any other argument.
+  bool read_option(Arguments& args) {
+    if (!args.take("WITHIN")) return false;
+    grouping = read_operand(args, "WITHIN");
+    return true;
+  }
+  // The board on which the member is ranked. It is empty if the member has no group.
+  Result<const ranking::Board*> board(const keyspace::Reading& reading, std::string_view member) const {
+    return grouping ? group_board(reading, member) : &reading.board();
+  }
+  Result<const ranking::Board*> group_board(const keyspace::Reading& reading, std::string_view member) const;
 
-// These name `what` in their errors.
-std::string_view read_value(Arguments& args, std::string_view what);
-std::string_view read_bytes(Arguments& args, std::string_view what, size_t limit);
-uint64_t read_count(Arguments& args, std::string_view what);
-// Unix milliseconds with up to six decimals.
-Nanos read_time(Arguments& args, std::string_view what);
-ranking::RankStyle read_rank_style(Arguments& args);
+  std::optional<std::string_view> grouping;
+};
+
+inline void write_rank(resp::Writer& reply, Rank rank) {
+  rank ? reply.integer(static_cast<int64_t>(*rank)) : reply.null();
+}
+// Writes the member's group in that grouping and the reading's period, or nil.
+void write_group(resp::Writer& reply, const keyspace::Reading& reading, uint8_t grouping,
+                 std::string_view member);
 
 }  // namespace rankd::commands

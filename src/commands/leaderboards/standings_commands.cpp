@@ -10,15 +10,26 @@ namespace {
 using ranking::RankStyle;
 using ranking::Standings;
 
+// A missing key has no groupings to hold WITHIN to, and reads as empty like any other.
+Result<const ranking::Board*> board_to_read(const keyspace::Reading& reading, const Within& within,
+                                            std::string_view member) {
+  return reading.value != nullptr || reading.leaderboard != nullptr ? within.board(reading, member)
+                                                                    : &reading.board();
+}
+
 Status lb_get(Call& call) {
   const auto key = call.args.key();
   const auto member = call.args.member();
+  Within within;
   RowFormat format;
-  format.read_options(call.args);
+  while (!call.args.done()) {
+    if (!within.read_option(call.args)) format.read_option(call.args, "WITHIN");
+  }
   const auto reading = read_key(call, key);
   RANKD_TRY(reading);
-  if (!RowWriter(call.reply, reading->board(), format).write_member(member)) call.reply.null();
-  return {};
+  const auto board = board_to_read(*reading, within, member);
+  RANKD_TRY(board);
+  return RowWriter(call, *reading, **board, format).write_member(member);
 }
 
 // A number of rows, or a percentage of `size`, rounded up.
@@ -80,34 +91,39 @@ Status lb_top(Call& call) {
   RANKD_TRY(args.status());
   if (offset && after) return fail("OFFSET and AFTER cannot be used together");
 
-  const auto candidates = after && reading->owner != nullptr ? after->following(reading->board(), reverse)
+  const auto candidates = after && reading->value != nullptr ? after->following(reading->board(), reverse)
                                                              : ranking::Range{0, standings.size()};
   RANKD_TRY(candidates);
   ranking::Range places = narrow(*candidates, offset.value_or(0), count, reverse);
   if (with_ties && places.size() > 0 && reverse) places.from = standings.better(standings.at(places.from));
   if (with_ties && places.size() > 0 && !reverse)
     places.to = standings.size() - standings.worse(standings.at(places.to - 1));
-  return write_rows(call, reading->board(), places, reverse, format);
+  return RowWriter(call, *reading, reading->board(), format).write_places(places, reverse);
 }
 
 Status lb_around(Call& call) {
   const auto key = call.args.key();
   const auto member = call.args.member();
   const uint64_t count = read_count(call.args, "count");
+  Within within;
   RowFormat format;
-  format.read_options(call.args);
+  while (!call.args.done()) {
+    if (!within.read_option(call.args)) format.read_option(call.args, "WITHIN");
+  }
   const auto reading = read_key(call, key);
   RANKD_TRY(reading);
+  const auto board = board_to_read(*reading, within, member);
+  RANKD_TRY(board);
 
-  const Standings standings(reading->board());
+  const Standings standings(**board);
   ranking::Range places;
-  if (const ranking::Cursor entry = reading->board().ranked().find(member)) {
+  if (const ranking::Cursor entry = (*board)->ranked().find(member)) {
     const size_t place = standings.place(entry);
     const size_t rows = std::min<uint64_t>(2 * count + 1, standings.size());
     places.from = std::min(place - std::min<uint64_t>(count, place), standings.size() - rows);
     places.to = places.from + rows;
   }
-  return write_rows(call, reading->board(), places, false, format);
+  return RowWriter(call, *reading, **board, format).write_places(places, false);
 }
 
 Status lb_among(Call& call) {
@@ -118,28 +134,42 @@ Status lb_among(Call& call) {
   }
   const auto members = call.args.members(count);
   RowFormat format;
-  format.read_options(call.args);
+  std::vector<const keyspace::SetValue*> sets;
+  while (!call.args.done()) {
+    if (!call.args.take("PLUS")) {
+      format.read_option(call.args, "PLUS");
+      continue;
+    }
+    if (call.args.done()) return fail("syntax error: PLUS needs the key of a set");
+    const auto set = database_of(call).read_as<keyspace::SetValue>(call.args.key());
+    RANKD_TRY(set);
+    if (*set != nullptr) sets.push_back(*set);
+  }
   const auto reading = read_key(call, key);
   RANKD_TRY(reading);
 
-  const Standings standings(reading->board());
+  const ranking::Board& board = reading->board();
+  const Standings standings(board);
   std::vector<std::pair<size_t, ranking::Cursor>> found;
-  for (const std::string_view member : members) {
-    if (const auto entry = reading->board().ranked().find(member))
-      found.emplace_back(standings.place(entry), entry);
-  }
+  const auto look_for = [&](std::string_view member) {
+    if (const auto entry = board.ranked().find(member)) found.emplace_back(standings.place(entry), entry);
+  };
+  for (const std::string_view member : members) look_for(member);
+  for (const keyspace::SetValue* const set : sets) set->for_each(look_for);
   std::sort(found.begin(), found.end());
   found.erase(std::unique(found.begin(), found.end()), found.end());
 
-  RowWriter rows(call.reply, reading->board(), format);
+  const RowWriter rows(call, *reading, board, format);
   call.reply.array(found.size());
   size_t rank = 0;
-  RowWriter::Rank board_rank;
+  RowExtras extras;
   for (size_t i = 0; i < found.size(); ++i) {
+    const ranking::Cursor entry = found[i].second;
     // In any style, two members share a rank among themselves just when they do on the board.
-    const size_t next = standings.rank(found[i].second, format.ranks);
-    if (std::exchange(board_rank, next) != next) rank = format.ranks == RankStyle::kDense ? rank + 1 : i + 1;
-    rows.write(rank, found[i].second, &board_rank);
+    const size_t next = standings.rank(entry, format.ranks);
+    if (std::exchange(extras.second_rank, next) != next)
+      rank = format.ranks == RankStyle::kDense ? rank + 1 : i + 1;
+    RANKD_TRY(rows.write(rank, entry.member(), board.schema().entry(entry), &extras));
   }
   return {};
 }
@@ -154,7 +184,7 @@ Status require_numbers(std::string_view text) {
 
 Result<ranking::Range> places_between(const keyspace::Reading& reading, std::string_view best,
                                       std::string_view worst) {
-  if (reading.owner != nullptr) return Standings(reading.board()).between(best, worst);
+  if (reading.value != nullptr) return Standings(reading.board()).between(best, worst);
   for (const std::string_view bound : {best, worst}) {
     if (bound != "*") RANKD_TRY(require_numbers(bound.substr(bound.starts_with('(') ? 1 : 0)));
   }
@@ -181,7 +211,8 @@ Status lb_between(Call& call) {
   RANKD_TRY(reading);
   const auto places = places_between(*reading, best, worst);
   RANKD_TRY(places);
-  return write_rows(call, reading->board(), narrow(*places, offset, count, false), false, format);
+  return RowWriter(call, *reading, reading->board(), format)
+      .write_places(narrow(*places, offset, count, false), false);
 }
 
 Status lb_count(Call& call) {
@@ -201,14 +232,14 @@ Status lb_rankof(Call& call) {
   if (!call.args.done()) return fail("syntax error at {}: expected RANKS", quote(call.args.peek()));
   const auto reading = read_key(call, key);
   RANKD_TRY(reading);
-  if (reading->owner == nullptr) {
+  if (reading->value == nullptr) {
     RANKD_TRY(require_numbers(text));
     call.reply.integer(1);
     return {};
   }
   const auto score = reading->board().schema().parse_score(text);
   RANKD_TRY(score);
-  const ranking::Entry newcomer{*score, database_of(call).common().time};
+  const ranking::Entry newcomer{*score, call.keyspace.time()};
   call.reply.integer(static_cast<int64_t>(Standings(reading->board()).rank_of_newcomer(newcomer, style)));
   return {};
 }
@@ -216,10 +247,15 @@ Status lb_rankof(Call& call) {
 Status lb_percentile(Call& call) {
   const auto key = call.args.key();
   const auto member = call.args.member();
+  Within within;
+  within.read_option(call.args);
+  if (!call.args.done()) return fail("wrong number of arguments for 'lb.percentile' command");
   const auto reading = read_key(call, key);
   RANKD_TRY(reading);
-  const Standings standings(reading->board());
-  if (const ranking::Cursor entry = reading->board().ranked().find(member)) {
+  const auto board = board_to_read(*reading, within, member);
+  RANKD_TRY(board);
+  const Standings standings(**board);
+  if (const ranking::Cursor entry = (*board)->ranked().find(member)) {
     call.reply.real(100 * static_cast<double>(standings.worse(entry)) /
                     static_cast<double>(standings.size()));
   } else {
@@ -228,42 +264,77 @@ Status lb_percentile(Call& call) {
   return {};
 }
 
+Status lb_stats(Call& call) {
+  const auto reading = read_key(call, call.args.key());
+  RANKD_TRY(reading);
+  const ranking::Board& board = reading->board();
+  const Standings standings(board);
+  const size_t size = standings.size();
+  call.reply.map(5);
+  call.reply.bulk("members");
+  call.reply.integer(static_cast<int64_t>(size));
+  call.reply.bulk("sum");
+  size > 0 ? call.reply.bulk(board.total().text()) : call.reply.null();
+  const std::pair<std::string_view, size_t> places[] = {
+      {"best", 0}, {"median", (size - 1) / 2}, {"worst", size - 1}};
+  for (const auto& [name, place] : places) {
+    call.reply.bulk(name);
+    size > 0 ? call.reply.bulk(board.schema().score_text(board.schema().entry(standings.at(place)).score))
+             : call.reply.null();
+  }
+  return {};
+}
+
+// The options of LB.AMONG begin after its members.
+void find_among_keys(Request request, const AddKey& add) {
+  const auto count = static_cast<uint64_t>(parse_integer(request[2]).value_or(-1));
+  if (count < request.size()) find_option_keys(request, 3 + count, add);
+}
+
 constexpr Command kStandingsCommands[] = {
     {"lb.get",
      -3,
      kRead | kFast,
-     kOneKey,
+     kKeyThenRowOptions<3>,
      lb_get,
-     "key member " RANKD_ROW_OPTIONS,
+     "key member [WITHIN grouping] " RANKD_ROW_OPTIONS,
      "Gives a member's row, or nil.",
      {2}},
-    {"lb.top", -3, kRead, kOneKey, lb_top,
+    {"lb.top", -3, kRead, kKeyThenRowOptions<3>, lb_top,
      "key count [OFFSET offset | AFTER score time member] [WITHTIES] [REV] " RANKD_ROW_OPTIONS,
      "Gives rows from the top, or with REV from the bottom. The count may be a percentage."},
     {"lb.around",
      -4,
      kRead,
-     kOneKey,
+     kKeyThenRowOptions<4>,
      lb_around,
-     "key member count " RANKD_ROW_OPTIONS,
+     "key member count [WITHIN grouping] " RANKD_ROW_OPTIONS,
      "Gives a member's row and so many on each side. At an edge, the window slides.",
      {2}},
-    {"lb.among", -3, kRead, kOneKey, lb_among, "key nummembers member [member ...] " RANKD_ROW_OPTIONS,
+    {"lb.among",
+     -3,
+     kRead,
+     {.first = 1, .last = 1, .in_options = find_among_keys},
+     lb_among,
+     "key nummembers member [member ...] [PLUS set] " RANKD_ROW_OPTIONS,
      "Ranks members among themselves, with the board rank as each row's fifth element."},
-    {"lb.between", -4, kRead, kOneKey, lb_between, "key best worst [LIMIT offset count] " RANKD_ROW_OPTIONS,
+    {"lb.between", -4, kRead, kKeyThenRowOptions<4>, lb_between,
+     "key best worst [LIMIT offset count] " RANKD_ROW_OPTIONS,
      "Gives the rows between two bounds, best first."},
     {"lb.count", 4, kRead | kFast, kOneKey, lb_count, "key best worst",
      "Counts the members between two bounds."},
     {"lb.rankof", -3, kRead | kFast, kOneKey, lb_rankof, "key score [RANKS <STRICT | COMPETITION | DENSE>]",
      "Gives the rank that a newcomer with that score would get now."},
     {"lb.percentile",
-     3,
+     -3,
      kRead | kFast,
      kOneKey,
      lb_percentile,
-     "key member",
+     "key member [WITHIN grouping]",
      "Gives the percentage of members that have a worse score.",
      {2}},
+    {"lb.stats", 2, kRead, kOneKey, lb_stats, "key",
+     "Gives a map of the number of members, and their sum, best, median and worst score."},
 };
 
 }  // namespace

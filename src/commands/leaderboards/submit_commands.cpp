@@ -1,28 +1,39 @@
-// LB. commands that write to members: scores, metadata and hiding.
+// LB. commands by which an application writes about a member: its score, metadata and groups.
 
-#include "commands/boards.h"
 #include "commands/families.h"
+#include "rankd/leaderboard/groups/regroup.h"
 #include "rows.h"
 
 namespace rankd::commands {
 namespace {
 
 using keyspace::Edit;
+using keyspace::Outcome;
+using leaderboard::Regroup;
 
 struct SubmitOptions {
   void read(Arguments& args) {
-    while (!args.done()) {
-      if (args.take("MODE")) {
-        mode = read_value(args, "MODE");
-      } else if (args.take("AT")) {
-        at = read_time(args, "AT");
-      } else if (args.take("META")) {
-        meta = read_bytes(args, "META", Edit::kMaxMeta);
-      } else if (args.take("ID")) {
-        token = read_bytes(args, "the ID token", keyspace::Tokens::kMaxToken);
-      } else {
-        format.read_option(args, "MODE, AT, META, ID");
-      }
+    while (!args.done()) read_option(args);
+    if (conditions.only_new && conditions.only_existing) args.fail(fail("NX and XX cannot be used together"));
+  }
+
+  void read_option(Arguments& args) {
+    if (args.take("MODE")) {
+      mode = read_operand(args, "MODE");
+    } else if (args.take("AT")) {
+      at = read_time(args, "AT");
+    } else if (args.take("META")) {
+      meta = read_bytes(args, "META", Edit::kMaxMeta);
+    } else if (args.take("ID")) {
+      token = read_bytes(args, "the ID token", keyspace::Tokens::kMaxToken);
+    } else if (args.take("GROUP")) {
+      if (args.remaining() < 2) args.fail(fail("syntax error: GROUP needs a grouping and a group"));
+      groups.push_back({args.text(), args.text()});
+    } else if (args.take("WITHPASSED")) {
+      most_passed = read_count(args, "WITHPASSED");
+    } else if (!within.read_option(args) && !args.take("WITHSTATUS", with_status) &&
+               !args.take("NX", conditions.only_new) && !args.take("XX", conditions.only_existing)) {
+      format.read_option(args, "MODE, AT, META, ID, NX, XX, GROUP, WITHIN, WITHSTATUS, WITHPASSED");
     }
   }
 
@@ -30,8 +41,83 @@ struct SubmitOptions {
   std::optional<Nanos> at;
   std::optional<std::string_view> meta;
   std::optional<std::string_view> token;
+  keyspace::Conditions conditions;
+  std::vector<leaderboard::Assignment> groups;
+  Within within;
+  bool with_status = false;
+  std::optional<uint64_t> most_passed;
   RowFormat format;
 };
+
+void commit_regroup(Edit& edit, const Regroup& regroup) {
+  RANKD_CHECK_OK(regroup.emit_changes([&](const leaderboard::BoardChange& change) {
+    edit.commit(change);
+    return Status();
+  }));
+}
+
+// The answer to one LB.SUBMIT, which compares where the member stood before with where it stands after.
+class SubmitReply {
+ public:
+  SubmitReply(Call& call, const Edit& edit, std::string_view member, const SubmitOptions& options)
+      : call_(call), edit_(edit), member_(member), options_(options) {}
+
+  // Refuses a WITHIN that the board does not have, so the first call must come before any change.
+  Status note_standing() {
+    const auto board = options_.within.board(edit_.reading(options_.at), member_);
+    RANKD_TRY(board);
+    const ranking::Cursor entry = (*board)->ranked().find(member_);
+    if (!entry) return {};
+    const ranking::Standings standings(**board);
+    extras_.second_rank = standings.rank(entry, options_.format.ranks);
+    if (options_.most_passed) old_place_ = standings.place(entry);
+    return {};
+  }
+  void forget_standing() {
+    extras_.second_rank.reset();
+    old_place_.reset();
+  }
+
+  // `written` is the entry that the write gave the member, which the cap may have removed again.
+  Status write(std::string_view status, const ranking::Entry* written) {
+    const keyspace::Reading reading = edit_.reading(options_.at);
+    const auto within = options_.within.board(reading, member_);
+    // A board that has emptied is gone, and its groupings with it.
+    const ranking::Board& board = within.ok() ? **within : reading.board();
+    if (options_.with_status) extras_.status = status;
+    if (options_.most_passed) extras_.passed = places_passed(board);
+    const RowWriter rows(call_, reading, board, options_.format);
+    const ranking::Cursor entry = board.ranked().find(member_);
+    if (entry)
+      return rows.write(ranking::Standings(board).rank(entry, options_.format.ranks), member_,
+                        board.schema().entry(entry), &extras_);
+    if (written != nullptr && !reading.board().find(member_))
+      return rows.write(std::nullopt, member_, *written, &extras_);
+    return rows.write_member(member_, &extras_);
+  }
+
+ private:
+  // Only this member has moved, so those that it overtook now lie just behind it, down to its old place.
+  ranking::Range places_passed(const ranking::Board& board) const {
+    const ranking::Cursor entry = board.ranked().find(member_);
+    if (!entry) return {};
+    const size_t first = ranking::Standings(board).place(entry) + 1;
+    const size_t end = old_place_ ? std::min(*old_place_ + 1, board.ranked().size()) : board.ranked().size();
+    return narrow({first, std::max(first, end)}, 0, *options_.most_passed, false);
+  }
+
+  Call& call_;
+  const Edit& edit_;
+  std::string_view member_;
+  const SubmitOptions& options_;
+  RowExtras extras_;
+  std::optional<size_t> old_place_;
+};
+
+std::string_view status_text(Outcome::Kind kind) {
+  if (kind == Outcome::kSkipped) return "skipped";
+  return kind == Outcome::kAdded ? "added" : kind == Outcome::kScoreChanged ? "changed" : "unchanged";
+}
 
 Status lb_submit(Call& call) {
   const auto key = call.args.key();
@@ -45,20 +131,30 @@ Status lb_submit(Call& call) {
   RANKD_TRY(score);
   const auto mode = options.mode ? ranking::Mode::parse(*options.mode, edit->schema()) : edit->options().mode;
   RANKD_TRY(mode);
+  if (options.format.join) RANKD_TRY(options.format.join->check(call, member));
+  const auto regroup = options.groups.empty()
+                           ? Regroup()
+                           : Regroup::plan(edit->options(), edit->leaderboard(), member, options.groups);
+  RANKD_TRY(regroup);
 
-  const auto rows = [&] { return RowWriter(call.reply, edit->board(options.at), options.format); };
-  const RowWriter::Rank previous = rows().rank_of(member);
-  if (options.token && edit->is_spent(member, *options.token)) {
-    if (!rows().write_member(member, &previous)) call.reply.null();
-    return {};
+  SubmitReply reply(call, *edit, member, options);
+  RANKD_TRY(reply.note_standing());
+  if (options.token && edit->is_spent(member, *options.token)) return reply.write("duplicate", nullptr);
+  RANKD_TRY(edit->reserve(1, member.size() + options.meta.value_or("").size() + regroup->bytes()));
+  std::function<void()> set_groups;
+  if (regroup->changed() > 0) {
+    set_groups = [&] {
+      commit_regroup(*edit, *regroup);
+      reply.forget_standing();
+      RANKD_CHECK_OK(reply.note_standing());
+    };
   }
-  RANKD_TRY(edit->reserve(1, member.size() + options.meta.value_or("").size()));
-  const auto outcome = edit->submit({member, *score, *mode, {}, options.at, options.meta});
+  const auto outcome =
+      edit->submit({member, *score, *mode, options.conditions, options.at, options.meta}, set_groups);
   RANKD_TRY(outcome);
   if (options.token) edit->spend(member, *options.token);
   edit->finish();
-  if (!rows().write_member(member, &previous)) rows().write(std::nullopt, member, outcome->entry, &previous);
-  return {};
+  return reply.write(status_text(outcome->kind), outcome->passed_conditions() ? &outcome->entry : nullptr);
 }
 
 Status lb_meta(Call& call) {
@@ -67,7 +163,8 @@ Status lb_meta(Call& call) {
   if (call.args.done()) {
     const auto reading = read_key(call, key);
     RANKD_TRY(reading);
-    const std::string* const meta = reading->board().meta(member);
+    const std::string* const meta =
+        reading->board().find(member) ? reading->whole_board().meta(member) : nullptr;
     meta != nullptr ? call.reply.bulk(*meta) : call.reply.null();
     return {};
   }
@@ -77,29 +174,38 @@ Status lb_meta(Call& call) {
   auto edit = edit_key(call, key);
   RANKD_TRY(edit);
   RANKD_TRY(edit->reserve(1, member.size() + meta.size()));
-  call.reply.integer(edit->set_meta(member, meta) ? 1 : 0);
+  return answer_whether(call, edit->set_meta(member, meta));
+}
+
+Status show_groups(Call& call, std::string_view key, std::string_view member) {
+  const auto reading = read_key(call, key);
+  RANKD_TRY(reading);
+  const auto count = static_cast<uint8_t>(count_groupings(*reading->options));
+  call.reply.map(count);
+  for (uint8_t grouping = 0; grouping < count; ++grouping) {
+    call.reply.bulk(grouping_at(*reading->options, grouping).name);
+    write_group(call.reply, *reading, grouping, member);
+  }
   return {};
 }
 
-template <bool kHidden>
-Status lb_hide(Call& call) {
+Status lb_group(Call& call) {
   const auto key = call.args.key();
-  const auto members = call.args.members(call.args.remaining());
+  const auto member = call.args.member();
+  if (call.args.done()) return show_groups(call, key, member);
+  if (call.args.remaining() % 2 != 0)
+    return fail("syntax error: each grouping needs a group, which may be empty");
+  std::vector<leaderboard::Assignment> assignments;
+  while (!call.args.done()) assignments.push_back({call.args.text(), call.args.text()});
+  RANKD_TRY(call.admit_write());
   auto edit = edit_key(call, key);
   RANKD_TRY(edit);
-  call.reply.integer(std::count_if(members.begin(), members.end(),
-                                   [&](auto member) { return edit->set_hidden(member, kHidden); }));
+  const auto regroup = Regroup::plan(edit->options(), edit->leaderboard(), member, assignments);
+  RANKD_TRY(regroup);
+  RANKD_TRY(call.keyspace.reserve(key.size() + regroup->bytes()));
+  commit_regroup(*edit, *regroup);
   edit->finish();
-  return {};
-}
-
-Status lb_hidden(Call& call) {
-  const auto reading = read_key(call, call.args.key());
-  RANKD_TRY(reading);
-  const ranking::Index* const hidden = reading->owner != nullptr ? reading->owner->hidden_members() : nullptr;
-  call.reply.array(hidden != nullptr ? hidden->size() : 0);
-  if (hidden == nullptr) return {};
-  for (ranking::Cursor entry = hidden->first(); entry; entry.advance()) call.reply.bulk(entry.member());
+  call.reply.integer(static_cast<int64_t>(regroup->changed()));
   return {};
 }
 
@@ -107,9 +213,11 @@ constexpr Command kSubmitCommands[] = {
     {"lb.submit",
      -4,
      kWrite | kGrows | kFast,
-     kOneKey,
+     kKeyThenRowOptions<4>,
      lb_submit,
-     "key member score [MODE mode] [AT ms] [META bytes] [ID token] " RANKD_ROW_OPTIONS,
+     "key member score [MODE mode] [AT ms] [META bytes] [ID token] [NX | XX] [GROUP grouping group [GROUP "
+     "grouping group ...]] "
+     "[WITHIN grouping] [WITHSTATUS] [WITHPASSED count] " RANKD_ROW_OPTIONS,
      "Records a score, and gives the member's row with its previous rank as the fifth element.",
      {2, 3, Prefetch::kByBoardMode}},
     {"lb.meta",
@@ -120,11 +228,14 @@ constexpr Command kSubmitCommands[] = {
      "key member [bytes]",
      "Gives a member's metadata, or sets it without moving the member.",
      {2}},
-    {"lb.hide", -3, kWrite | kGrows, kOneKey, lb_hide<true>, "key member [member ...]",
-     "Takes members out of every rank, range and count. They still take writes."},
-    {"lb.unhide", -3, kWrite, kOneKey, lb_hide<false>, "key member [member ...]",
-     "Puts hidden members back, with their own times."},
-    {"lb.hidden", 2, kRead, kOneKey, lb_hidden, "key", "Lists the hidden members, in name order."},
+    {"lb.group",
+     -3,
+     kRead | kMayWrite | kFast,
+     kOneKey,
+     lb_group,
+     "key member [grouping group [grouping group ...]]",
+     "Gives a member's groups, or sets them. An empty group takes the member out.",
+     {2}},
 };
 
 }  // namespace

@@ -2,15 +2,15 @@
 
 #include "commands/boards.h"
 #include "commands/families.h"
+#include "operands.h"
 #include "rankd/keyspace/key_edits.h"
+#include "rankd/ranking/weighted_combination.h"
 
 namespace rankd::commands {
 namespace {
 
 using ranking::Aggregate;
-using Boards = std::vector<const ranking::Board*>;
-
-enum class Operation : uint8_t { kUnion, kIntersection, kDifference };
+using Boards = std::span<const ranking::Board* const>;
 
 // `numkeys key [key ...] [WEIGHTS weight [weight ...]] [AGGREGATE SUM|MIN|MAX]`
 struct Sources {
@@ -24,6 +24,7 @@ struct Sources {
   // Returns false at an argument that it cannot take, and leaves that to be refused.
   bool read_option(Arguments& args) {
     if (args.remaining() > keys.size() && args.take("WEIGHTS")) {
+      weight_texts = args.all().last(args.remaining()).first(keys.size());
       weights.resize(keys.size());
       for (double& weight : weights) weight = args.real("weight value is not a float");
     } else if (args.remaining() > 1 && args.take("AGGREGATE")) {
@@ -42,35 +43,29 @@ struct Sources {
     return true;
   }
 
-  // A missing key is null, and so has no say in whether the sources combine exactly.
-  Result<Boards> read_boards(Call& call) const {
-    RANKD_TRY(call.args.finish());
-    Boards boards;
-    for (const std::string_view key : keys) {
-      const auto reading = read_key(call, key);
-      RANKD_TRY(reading);
-      boards.push_back(reading->stored);
-    }
-    return boards;
-  }
-
   Result<ranking::EntryList> combine(Operation operation, const ranking::Schema& target,
-                                     const Boards& boards) const {
-    const std::span all(boards);
+                                     Boards boards) const {
     if (operation == Operation::kDifference)
-      return ranking::Combination(target, all.first(1)).subtract(all.subspan(1));
-    const ranking::Combination combination(target, all, weights, aggregate);
+      return ranking::Combination(target, boards.first(1)).subtract(boards.subspan(1));
+    const bool fields_match = std::all_of(boards.begin(), boards.end(), [&](const ranking::Board* board) {
+      return board == nullptr || board->schema().same_fields(target);
+    });
+    if (!weights.empty() || !fields_match) {
+      const auto exact = ranking::WeightedCombination::make(target, boards, weight_texts, aggregate);
+      if (exact) return exact->combine(operation == Operation::kUnion ? 1 : boards.size());
+    }
+    const ranking::Combination combination(target, boards, weights, aggregate);
     return operation == Operation::kUnion ? combination.unite() : combination.intersect();
   }
 
   Request keys;
+  Request weight_texts;
   std::vector<double> weights;
   Aggregate aggregate = Aggregate::kSum;
 };
 
 // With no destination, the result has the sources' fields if they can combine exactly.
-const ranking::Schema& result_schema(const Call& call, std::span<const ranking::Board* const> boards,
-                                     bool weighted) {
+const ranking::Schema& result_schema(const Call& call, Boards boards, bool weighted) {
   const ranking::Schema& plain = *call.keyspace.defaults().plain()->schema;
   const ranking::Schema* shared = nullptr;
   for (const ranking::Board* const board : boards) {
@@ -89,11 +84,11 @@ Status zcombine(Call& call) {
   while (call.args.take("WITHSCORES", with_scores) ||
          (kOperation != Operation::kDifference && sources.read_option(call.args))) {
   }
-  const auto boards = sources.read_boards(call);
-  RANKD_TRY(boards);
-  const auto scored = std::span(*boards).first(kOperation == Operation::kDifference ? 1 : boards->size());
+  Operands operands;
+  RANKD_TRY(operands.read(call, sources.keys, kOperation));
+  const Boards scored = kOperation == Operation::kDifference ? operands.boards().first(1) : operands.boards();
   const auto entries =
-      sources.combine(kOperation, result_schema(call, scored, !sources.weights.empty()), *boards);
+      sources.combine(kOperation, result_schema(call, scored, !sources.weights.empty()), operands.boards());
   RANKD_TRY(entries);
   MemberList list(call.reply, entries->schema(), MemberList::style(with_scores), entries->size());
   entries->in_order([&](size_t i) { list.add(entries->member(i), entries->key(i)[0]); });
@@ -107,12 +102,12 @@ Status zcombinestore(Call& call) {
   sources.read_keys(call.args);
   while (kOperation != Operation::kDifference && sources.read_option(call.args)) {
   }
-  const auto boards = sources.read_boards(call);
-  RANKD_TRY(boards);
-  auto edit = edit_key(call, destination);
+  Operands operands;
+  RANKD_TRY(operands.read(call, sources.keys, kOperation));
+  auto edit = keyspace::Edit::open_destination(database_of(call), destination);
   RANKD_TRY(edit);
-  RANKD_TRY(edit->require_single("store into"));
-  return store_and_count(call, *edit, sources.combine(kOperation, edit->schema(), *boards));
+  return store_and_count(call, *edit, sources.combine(kOperation, edit->schema(), operands.boards()),
+                         edit->exists() && operands.includes(edit->reading().value));
 }
 
 Status zintercard(Call& call) {
@@ -121,9 +116,10 @@ Status zintercard(Call& call) {
   int64_t limit = 0;
   while (call.args.remaining() > 1 && call.args.take("LIMIT"))
     limit = call.args.at_least(0, "LIMIT can't be negative");
-  const auto boards = sources.read_boards(call);
-  RANKD_TRY(boards);
-  call.reply.integer(static_cast<int64_t>(ranking::count_shared(*boards, limit != 0 ? limit : SIZE_MAX)));
+  Operands operands;
+  RANKD_TRY(operands.read(call, sources.keys, Operation::kIntersection));
+  call.reply.integer(
+      static_cast<int64_t>(ranking::count_shared(operands.boards(), limit != 0 ? limit : SIZE_MAX)));
   return {};
 }
 
@@ -136,14 +132,24 @@ Status lb_view(Call& call) {
                 call.args.remaining() - 1);
   }
   sources.read_keys(call.args);
-  while (sources.read_option(call.args)) {
-  }
-  if (!call.args.done()) {
-    return fail("syntax error at {}: expected WEIGHTS and {} numbers, or AGGREGATE SUM, MIN or MAX",
-                quote(call.args.peek()), sources.keys.size());
+  ranking::Selection selection;
+  while (!call.args.done()) {
+    if (call.args.take("BEST")) {
+      const auto best = parse_integer(call.args.done() ? "" : call.args.text());
+      if (best < 1 || best > INT32_MAX)
+        return fail("bad BEST: expected how many entries count, from 1 to {}", INT32_MAX);
+      selection.best = static_cast<uint32_t>(*best);
+    } else if (!call.args.take("INTERSECT", selection.intersect) && !sources.read_option(call.args)) {
+      return fail(
+          "syntax error at {}: expected BEST, INTERSECT, WEIGHTS and {} numbers, or AGGREGATE SUM, MIN or "
+          "MAX",
+          quote(call.args.peek()), sources.keys.size());
+    }
   }
   RANKD_TRY(call.args.status());
-  RANKD_TRY(keyspace::declare_view(database_of(call), key, sources.keys, sources.weights, sources.aggregate));
+  const keyspace::ViewDefinition definition{
+      {sources.keys.begin(), sources.keys.end()}, sources.weights, sources.aggregate, selection};
+  RANKD_TRY(keyspace::declare_view(database_of(call), key, definition));
   call.reply.ok();
   return {};
 }
@@ -152,26 +158,27 @@ constexpr Command kCombineCommands[] = {
     {"zunion", -3, kRead, kCountedKeys, zcombine<Operation::kUnion>,
      "numkeys key [key ...] [WEIGHTS weight [weight ...]] [AGGREGATE <SUM | MIN | MAX>] [WITHSCORES]",
      "Gives the union of boards."},
-    {"zunionstore", -4, kWrite | kGrows, kKeyThenCounted, zcombinestore<Operation::kUnion>,
+    {"zunionstore", -4, kWrite | kGrows | kBlind, kKeyThenCounted, zcombinestore<Operation::kUnion>,
      "destination numkeys key [key ...] [WEIGHTS weight [weight ...]] [AGGREGATE <SUM | MIN | MAX>]",
      "Stores the union of boards, carrying times over."},
     {"zinter", -3, kRead, kCountedKeys, zcombine<Operation::kIntersection>,
      "numkeys key [key ...] [WEIGHTS weight [weight ...]] [AGGREGATE <SUM | MIN | MAX>] [WITHSCORES]",
      "Gives the intersection of boards."},
-    {"zinterstore", -4, kWrite | kGrows, kKeyThenCounted, zcombinestore<Operation::kIntersection>,
+    {"zinterstore", -4, kWrite | kGrows | kBlind, kKeyThenCounted, zcombinestore<Operation::kIntersection>,
      "destination numkeys key [key ...] [WEIGHTS weight [weight ...]] [AGGREGATE <SUM | MIN | MAX>]",
      "Stores the intersection of boards, carrying times over."},
     {"zintercard", -3, kRead, kCountedKeys, zintercard, "numkeys key [key ...] [LIMIT limit]",
      "Counts the members that all the boards have."},
     {"zdiff", -3, kRead, kCountedKeys, zcombine<Operation::kDifference>, "numkeys key [key ...] [WITHSCORES]",
      "Gives the members of the first board that no other has."},
-    {"zdiffstore", -4, kWrite | kGrows, kKeyThenCounted, zcombinestore<Operation::kDifference>,
+    {"zdiffstore", -4, kWrite | kGrows | kBlind, kKeyThenCounted, zcombinestore<Operation::kDifference>,
      "destination numkeys key [key ...]", "Stores the entries of the first board that no other has."},
 };
 
 constexpr Command kViewCommands[] = {
-    {"lb.view", -4, kWrite | kGrows, kKeyThenCounted, lb_view,
-     "key numkeys source [source ...] [WEIGHTS weight [weight ...]] [AGGREGATE <SUM | MIN | MAX>]",
+    {"lb.view", -4, kWrite | kGrows | kBlind, kKeyThenCounted, lb_view,
+     "key numkeys source [source ...] [WEIGHTS weight [weight ...]] [AGGREGATE <SUM | MIN | MAX>] [BEST "
+     "count] [INTERSECT]",
      "Makes a read-only board that always holds what ZUNIONSTORE would store."},
 };
 

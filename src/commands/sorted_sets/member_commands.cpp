@@ -5,6 +5,7 @@
 #include "commands/boards.h"
 #include "commands/families.h"
 #include "commands/scan.h"
+#include "rankd/leaderboard/score_write.h"
 
 namespace rankd::commands {
 namespace {
@@ -29,13 +30,24 @@ Status increment(Call& call, std::string_view key, const keyspace::Conditions& c
   RANKD_TRY(edit->reserve(1, member.size()));
   const auto outcome = edit->submit({member, *score, Mode::kAdd, conditions});
   RANKD_TRY(outcome);
-  if (outcome->kind == Outcome::kSkipped) {
+  if (!outcome->passed_conditions()) {
     call.reply.null();
   } else {
     write_score(call.reply, edit->schema(), outcome->entry.score[0]);
   }
   edit->finish();
   return {};
+}
+
+Status check_all_pairs(const Call& call, const keyspace::Edit& edit, Request pairs,
+                       const keyspace::Conditions& conditions) {
+  std::vector<std::pair<std::string_view, ranking::Score>> ruled;
+  for (size_t i = 0; i < pairs.size(); i += 2) {
+    const auto score = parse_sorted_set_score(edit.schema(), pairs[i]);
+    RANKD_TRY(score);
+    if (edit.options().has_contest_rules()) ruled.emplace_back(pairs[i + 1], *score);
+  }
+  return ruled.empty() ? Status() : check_pairs(*edit.leaderboard(), ruled, conditions, call.keyspace.time());
 }
 
 Status set_scores(Call& call, std::string_view key, const keyspace::Conditions& conditions,
@@ -48,8 +60,8 @@ Status set_scores(Call& call, std::string_view key, const keyspace::Conditions& 
   }
   auto edit = edit_key(call, key);
   RANKD_TRY(edit);
-  // A bad first score stops the loop below before it has changed anything.
-  for (size_t i = 2; i < pairs.size(); i += 2) RANKD_TRY(parse_sorted_set_score(edit->schema(), pairs[i]));
+  // A single pair that is refused has changed nothing, so it needs no check ahead.
+  if (pairs.size() > 2) RANKD_TRY(check_all_pairs(call, *edit, pairs, conditions));
   RANKD_TRY(edit->reserve(pairs.size() / 2, member_bytes));
 
   int64_t counted = 0;
@@ -85,7 +97,9 @@ Status zadd(Call& call) {
   }
   if (incrementing && args.remaining() > 2)
     return fail("INCR option supports a single increment-element pair");
-  return incrementing ? increment(call, key, only) : set_scores(call, key, only, count_changed);
+  if (!incrementing) return set_scores(call, key, only, count_changed);
+  RANKD_TRY(call.require_readable(key));
+  return increment(call, key, only);
 }
 
 Status zincrby(Call& call) { return increment(call, call.args.key(), {}); }
@@ -229,7 +243,7 @@ Status zscan(Call& call) {
 constexpr Command kMemberCommands[] = {
     {"zadd",
      -4,
-     kWrite | kGrows | kFast,
+     kWrite | kGrows | kBlind | kFast,
      kOneKey,
      zadd,
      "key [NX | XX] [GT | LT] [CH] [INCR] score member [score member ...]",
@@ -245,7 +259,7 @@ constexpr Command kMemberCommands[] = {
      {3, 2, Prefetch::kAdds}},
     {"zrem",
      -3,
-     kWrite | kFast,
+     kWrite | kBlind | kFast,
      kOneKey,
      zrem,
      "key member [member ...]",

@@ -127,7 +127,7 @@ Status zrange(Call& call) {
   query.read_options(call.args, kOpen, true);
   const auto reading = read_key(call, key);
   RANKD_TRY(reading);
-  const auto positions = query.locate(reading->board(), reading->owner != nullptr);
+  const auto positions = query.locate(reading->board(), reading->value != nullptr);
   RANKD_TRY(positions);
   return write_members(call, reading->board(), *positions, query.reverse,
                        MemberList::style(query.with_scores));
@@ -139,15 +139,15 @@ Status zrangestore(Call& call) {
   RangeQuery query{By::kRank};
   query.read_ends(call.args);
   query.read_options(call.args, true, false);
-  auto edit = edit_key(call, destination);
-  RANKD_TRY(edit);
-  RANKD_TRY(edit->require_single("store into"));
   const auto reading = read_key(call, key);
   RANKD_TRY(reading);
+  auto edit = keyspace::Edit::open_destination(database_of(call), destination);
+  RANKD_TRY(edit);
   const Board* const source = &reading->board();
-  const auto positions = query.locate(*source, reading->owner != nullptr);
+  const auto positions = query.locate(*source, reading->value != nullptr);
   RANKD_TRY(positions);
-  return store_and_count(call, *edit, ranking::Combination(edit->schema(), {&source, 1}).slice(*positions));
+  return store_and_count(call, *edit, ranking::Combination(edit->schema(), {&source, 1}).slice(*positions),
+                         edit->exists() && reading->value == edit->reading().value);
 }
 
 template <By kBy>
@@ -157,7 +157,7 @@ Status zcount(Call& call) {
   query.read_ends(call.args);
   const auto reading = read_key(call, key);
   RANKD_TRY(reading);
-  const auto positions = query.locate(reading->board(), reading->owner != nullptr);
+  const auto positions = query.locate(reading->board(), reading->value != nullptr);
   RANKD_TRY(positions);
   call.reply.integer(static_cast<int64_t>(positions->size()));
   return {};
@@ -195,18 +195,22 @@ constexpr Command kRangeCommands[] = {
      "Gives the members in a range of names. Needs TIES MEMBER."},
     {"zrevrangebylex", -4, kRead, kOneKey, zrange<By::kName, true>, "key max min [LIMIT offset count]",
      "Gives the members in a range of names, in reverse. Needs TIES MEMBER."},
-    {"zrangestore", -5, kWrite | kGrows, kTwoKeys, zrangestore,
+    {"zrangestore",
+     -5,
+     kWrite | kGrows | kBlind,
+     {1, 2, 0, KeyPositions::kWritesFirst},
+     zrangestore,
      "destination key start stop [BYSCORE | BYLEX] [REV] [LIMIT offset count]",
      "Stores a range of entries, with their times."},
     {"zcount", 4, kRead | kFast, kOneKey, zcount<By::kScore>, "key min max",
      "Counts the members whose first field is in a range."},
     {"zlexcount", 4, kRead | kFast, kOneKey, zcount<By::kName>, "key min max",
      "Counts the members in a range of names. Needs TIES MEMBER."},
-    {"zremrangebyrank", 4, kWrite, kOneKey, zremrange<By::kRank>, "key start stop",
+    {"zremrangebyrank", 4, kWrite | kBlind, kOneKey, zremrange<By::kRank>, "key start stop",
      "Removes a range of positions."},
-    {"zremrangebyscore", 4, kWrite, kOneKey, zremrange<By::kScore>, "key min max",
+    {"zremrangebyscore", 4, kWrite | kBlind, kOneKey, zremrange<By::kScore>, "key min max",
      "Removes the members whose first field is in a range."},
-    {"zremrangebylex", 4, kWrite, kOneKey, zremrange<By::kName>, "key min max",
+    {"zremrangebylex", 4, kWrite | kBlind, kOneKey, zremrange<By::kName>, "key min max",
      "Removes a range of names. Needs TIES MEMBER."},
 };
 

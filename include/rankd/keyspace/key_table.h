@@ -1,0 +1,56 @@
+#pragma once
+
+#include <bit>
+#include <deque>
+#include <vector>
+
+#include "rankd/base/text.h"
+#include "rankd/keyspace/value.h"
+
+namespace rankd::keyspace {
+
+// The names of a database, with their values and deadlines. It is an Index in the order of the deadlines,
+// so it grows a step at a time, can be scanned, and is its own queue of what expires next.
+//
+// A value keeps its address for as long as its key is in the table.
+class KeyTable {
+ public:
+  // kForever for a key that does not expire.
+  static Millis deadline(ranking::Cursor key) { return ranking::integer_from_word(key.word(0)); }
+  static Value& value(ranking::Cursor key) { return *std::bit_cast<Value*>(key.word(1)); }
+
+  const ranking::Index& index() const { return index_; }
+  // How many keys have an earlier deadline.
+  size_t count_before(Millis deadline) const;
+
+  // Commands tend to ask for one key several times in a row, so the last answer is remembered.
+  ranking::Cursor find(std::string_view name) const {
+    if (!last_found_ || !same_bytes(last_found_.member(), name)) last_found_ = index_.find(name);
+    return last_found_;
+  }
+  // Looks the key up without expiring it or catching it up. Null if it is missing.
+  Value* peek(std::string_view name) const {
+    const ranking::Cursor key = find(name);
+    return key ? &value(key) : nullptr;
+  }
+
+  // Starts loading the keys with these hashes, and their strings, hashes or sets, so that the misses overlap.
+  void prefetch(std::span<const ranking::Hash> names) const;
+
+  // The name must be new.
+  Value& insert(std::string_view name, Millis deadline, Value value);
+  // For these two, the name must be there.
+  void set_deadline(std::string_view name, Millis deadline) { put(name, deadline, *peek(name)); }
+  Value take(std::string_view name);
+
+ private:
+  void put(std::string_view name, Millis deadline, Value& value);
+
+  ranking::Index index_{{.words = 2, .ordered = 1, .scored = 1}};
+  // An allocation for each value would double the size of a small one, so they share a pool.
+  std::unique_ptr<std::deque<Value>> pool_;
+  std::vector<Value*> unused_;
+  mutable ranking::Cursor last_found_;
+};
+
+}  // namespace rankd::keyspace

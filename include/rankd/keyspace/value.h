@@ -1,0 +1,81 @@
+#pragma once
+
+#include <memory>
+#include <type_traits>
+#include <variant>
+
+#include "rankd/keyspace/values/hash_value.h"
+#include "rankd/keyspace/values/set_value.h"
+#include "rankd/keyspace/values/string_value.h"
+#include "rankd/keyspace/view.h"
+#include "rankd/leaderboard/leaderboard.h"
+
+namespace rankd::keyspace {
+
+using leaderboard::PlainBoard;
+
+// What a key holds: one of six types, in two words. The first three are small enough to lie in place.
+class Value {
+ public:
+  Value() = default;
+  template <typename T>
+  explicit Value(T held) : held_(std::move(held)) {}
+
+  // Null if it holds another type.
+  template <typename T>
+  T* as() {
+    if constexpr (kLiesInPlace<T>) {
+      return std::get_if<T>(&held_);
+    } else {
+      const auto* const owner = std::get_if<std::unique_ptr<T>>(&held_);
+      return owner != nullptr ? owner->get() : nullptr;
+    }
+  }
+  template <typename T>
+  const T* as() const {
+    return const_cast<Value*>(this)->as<T>();
+  }
+  // Calls `visit` with a reference to what it holds.
+  template <typename Visit>
+  decltype(auto) visit(Visit visit) const {
+    return std::visit([&](const auto& held) -> decltype(auto) { return visit(unwrap(held)); }, held_);
+  }
+
+  // Whether the sorted-set commands can read it.
+  bool is_board() const {
+    return as<PlainBoard>() != nullptr || as<Leaderboard>() != nullptr || as<View>() != nullptr;
+  }
+  // As TYPE answers.
+  std::string_view type_name() const;
+  size_t bytes() const;
+  // The ranked entries that it stores. A view's are derived, and do not count.
+  size_t stored_members() const;
+  // Starts loading what a command on a string, hash or set will read first.
+  void prefetch() const;
+
+  // Turns the plain board that it holds into a leaderboard.
+  Leaderboard& promote();
+
+ private:
+  template <typename T>
+  static constexpr bool kLiesInPlace =
+      std::is_same_v<T, StringValue> || std::is_same_v<T, HashValue> || std::is_same_v<T, SetValue>;
+
+  template <typename T>
+  static const T& unwrap(const T& held) {
+    return held;
+  }
+  template <typename T>
+  static const T& unwrap(const std::unique_ptr<T>& owner) {
+    return *owner;
+  }
+
+  std::variant<StringValue, HashValue, SetValue, std::unique_ptr<PlainBoard>, std::unique_ptr<Leaderboard>,
+               std::unique_ptr<View>>
+      held_;
+};
+
+// Redis's error for a command on a key of another type.
+Error wrong_type();
+
+}  // namespace rankd::keyspace

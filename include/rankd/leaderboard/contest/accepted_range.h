@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rankd/ranking/schema.h"
+
+namespace rankd::leaderboard {
+
+// The value of `ACCEPT`: the least and the greatest value that a write may give for each field.
+class AcceptedRange {
+ public:
+  // From two scores with a space between them. `*` stands for a whole score, or for a part of one.
+  static Result<AcceptedRange> parse(std::string_view text, const ranking::Schema& schema);
+  std::string text(const ranking::Schema& schema) const;
+
+  Status check(const ranking::Schema& schema, const ranking::Score& score) const;
+
+ private:
+  // A word for each field, which rises with the field's value; none where that end is open.
+  using End = std::vector<std::optional<ranking::Word>>;
+
+  static Result<End> parse_end(std::string_view text, const ranking::Schema& schema);
+
+  End least_;
+  End greatest_;
+};
+
+}  // namespace rankd::leaderboard

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "rankd/base/budget.h"
+#include "rankd/leaderboard/board_writer.h"
+#include "rankd/leaderboard/groups/grouping.h"
+#include "rankd/leaderboard/groups/latest_time.h"
+
+namespace rankd::leaderboard {
+
+// What one grouping makes of one period's board: a board for each group, and the team board.
+//
+//   the period's board     groups               teams, for guild:sum
+//   bob 20  red            red:  bob 20         red  30
+//   cy  15  blue                 ann 10         blue 15
+//   ann 10  red            blue: cy  15
+//
+// A group's board has copies of its members' entries, so it answers every query as any other board does.
+// It exists only while it has a ranked member. Nothing here is stored: it is all derived from events.
+class GroupBoards {
+ public:
+  // When a team's entry follows a change to its group.
+  enum class Teams : uint8_t { kAtOnce, kLater };
+
+  // `schema` is that of the period's board, and must outlive this.
+  GroupBoards(const Grouping& grouping, const ranking::Schema& schema, PeriodId period);
+
+  // Null if the group has no ranked member.
+  const ranking::Board* find(std::string_view group) const;
+  const ranking::Board& teams() const { return teams_; }
+  size_t bytes() const { return sizeof *this + groups_.index().bytes() + group_bytes_ + teams_.bytes(); }
+
+  // Gives the member this entry in the group, or takes it out if the entry is null. The empty group
+  // stands for none. A bulk change leaves the teams for later, so that each is worked out only once.
+  void update(std::string_view group, std::string_view member, const ranking::Entry* entry, const Feed& feed,
+              Teams teams = Teams::kAtOnce);
+  bool behind() const { return static_cast<bool>(groups_.due(kStale)); }
+  // Works on the teams that were left for later.
+  void catch_up(Budget& budget, const Feed& feed);
+
+  // Announces that all of its boards are about to be freed.
+  void announce_leaving(const Feed& feed) const;
+
+ private:
+  struct Group {
+    ranking::Board board;
+    std::optional<ranking::Total> sum;  // these two are kept only for the total `sum`
+    LatestTime latest;
+
+    size_t bytes() const { return sizeof *this + board.bytes() + (sum ? sum->bytes() : 0) + latest.bytes(); }
+  };
+
+  // The order in `groups_` of one whose team entry is out of date. The others have a hash there.
+  static constexpr int64_t kStale = -1;
+
+  Group& make(std::string_view name, const Feed& feed);
+  void remove(std::string_view name, const Feed& feed);
+  std::optional<ranking::Entry> team_entry(const Group& group) const;
+
+  Grouping::Total total_;
+  size_t top_;
+  const ranking::Schema* schema_;
+  PeriodId period_;
+  ranking::NameMap<Group> groups_;
+  size_t group_bytes_ = 0;
+  ranking::Board teams_;
+};
+
+}  // namespace rankd::leaderboard

@@ -1,0 +1,111 @@
+#pragma once
+
+#include "rankd/leaderboard/contest/attempts.h"
+#include "rankd/leaderboard/contest/idleness.h"
+#include "rankd/leaderboard/groups/groups.h"
+#include "rankd/leaderboard/history/history.h"
+#include "rankd/leaderboard/league/league.h"
+#include "rankd/leaderboard/part.h"
+#include "rankd/leaderboard/periods/periods.h"
+
+namespace rankd::leaderboard {
+
+// What a key holds when one board is not enough: its periods, and what its options add to them. Each
+// feature is a member with its own state and its own changes, and is empty unless its option is set.
+// This class only hands each change, and each slice of work, to the one that it concerns.
+class Leaderboard {
+ public:
+  // When it next has work of each sort. A time may be too early, which costs only a look.
+  struct Schedule {
+    Nanos derived = kLongAgo;  // for catch_up(), which every server does for itself
+    Nanos duties = kForever;   // for do_duties(), which only a primary does
+    Nanos tidying = kForever;  // for tidy(), which no answer depends on
+
+    friend bool operator==(const Schedule&, const Schedule&) = default;
+  };
+
+  // After either of these, call roll() before anything else.
+  explicit Leaderboard(SharedOptions options);
+  // The board stays at its address, so those who listen to it notice nothing.
+  explicit Leaderboard(std::unique_ptr<PlainBoard> plain);
+
+  const Options& options() const { return *options_; }
+  // The options as they were before the first LB.ALTER.
+  const Options& first_options() const { return *first_options_; }
+  const Periods& periods() const { return periods_; }
+  // In name order. A member may be hidden before it has a score.
+  const ranking::Index& hidden_members() const { return hidden_; }
+  const Groups& groups() const { return groups_; }
+  const Attempts& attempts() const { return attempts_; }
+  const Idleness& idleness() const { return idleness_; }
+  const League& league() const { return league_; }
+  const History& history() const { return history_; }
+
+  // Whether any period or window has an entry for the member.
+  bool has_entry(std::string_view member) const;
+  // Whether it holds anything at all about the member.
+  bool knows(std::string_view member, Nanos now) const;
+  // Whether nothing keeps the key in existence.
+  bool vacant() const;
+  // The ranked entries of all periods. Windows and groups are derived, and do not count.
+  size_t stored_members() const { return stored_members_; }
+  size_t bytes() const;
+
+  // These refuse what does not fit the data. A command never sends such a thing, but a file might hold it.
+  Status alter(const Options& wanted, Nanos now, const Feed& feed);
+  Status apply(const BoardChange& change, Nanos now, const Feed& feed);
+  // The same for the commonest change, which must fit. `lookup` may have the member's entry.
+  void put(const change::Put& put, const std::optional<ranking::Lookup>& lookup, const Feed& feed);
+
+  const Schedule& schedule() const { return schedule_; }
+  // Starts and closes the periods whose time has come, if any, and returns whether there were.
+  bool roll(Nanos now, const Feed& feed);
+  // Rolls, and works on windows, teams and the end of a round. Returns whether they are then up to date.
+  bool catch_up(Nanos now, Budget& budget, const Feed& feed);
+  // Decides the changes that time alone calls for: a round's end is made final, and idle members leave.
+  // It must have caught up. `commit` must log and apply each change. Returns whether none is left.
+  bool do_duties(Nanos now, Budget& budget, const Emit& commit);
+  // Frees history that has aged.
+  void tidy(Nanos now, Budget& budget);
+
+ private:
+  struct Applier;
+
+  // The feed on which the key's own boards announce their changes: the features hear them first.
+  Feed with_features(const Feed& outside);
+  bool hides(std::string_view member) const { return !hidden_.empty() && hidden_.find(member); }
+  // Calls write(writer) for the period's board, which it makes if need be.
+  template <typename Write>
+  void write_board(PeriodId period, const Feed& feed, Write write);
+  void roll_now(Nanos now, const Feed& feed);
+  void reschedule();
+
+  SharedOptions options_;
+  SharedOptions first_options_;
+  Periods periods_;
+  ranking::Index hidden_{{.words = 1, .ordered = 1, .scored = 1}};
+  Groups groups_;
+  Attempts attempts_;
+  Idleness idleness_;
+  League league_;
+  History history_;
+
+  size_t stored_members_ = 0;
+  Nanos next_roll_ = kLongAgo;
+  bool closed_ = true;  // whether CLOSES and GRACE had passed at the last roll; the first announces nothing
+  Schedule schedule_;
+};
+
+template <typename Write>
+void Leaderboard::write_board(PeriodId period, const Feed& feed, Write write) {
+  ranking::Board& board = periods_.make(period, options_, feed);
+  stored_members_ -= board.ranked().size();
+  write(BoardWriter(board, period, feed));
+  stored_members_ += board.ranked().size();
+}
+
+// Emits the changes that would rebuild the leaderboard from an empty one with its options.
+Status describe(const Leaderboard& leaderboard, Nanos now, const Emit& emit);
+Status describe_hidden_members(const Leaderboard& leaderboard, const Emit& emit);
+
+}  // namespace rankd::leaderboard

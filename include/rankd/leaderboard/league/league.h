@@ -1,0 +1,108 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+
+#include "rankd/leaderboard/groups/group_boards.h"
+#include "rankd/leaderboard/options.h"
+#include "rankd/ranking/name_table.h"
+
+namespace rankd::leaderboard {
+
+// The tiers and seats of a board with `TIERS`. Its rounds are the periods of the first kind, and it
+// listens to their boards to keep the groupings `tier` and `cohort`.
+//
+// The end of a round is worked out from the cohorts' boards, in slices, by every server for itself.
+// No write to the key runs meanwhile, so all arrive at the same moves, and working them out twice does
+// no harm. The primary then logs a change::EndRound, which fixes that point for whoever replays the
+// log. So a crash or a failover in the middle loses nothing, and the log holds no move at all.
+class League final : public Listener {
+ public:
+  // The groupings that a league adds, in this order.
+  enum Division : uint8_t { kTier, kCohort };
+  static const Grouping& grouping(Division division);
+
+  struct Seat {
+    uint8_t tier = 0;
+    uint64_t number = 0;
+    change::Move move = change::Move::kStay;  // as it was made, once the round has ended
+  };
+
+  void configure(SharedOptions options) { options_ = std::move(options); }
+
+  uint8_t tier(std::string_view member) const;
+  // The members that are above the lowest tier.
+  const ranking::Index& tiered() const { return tiers_.index(); }
+  std::optional<Seat> seat(int64_t round, std::string_view member) const;
+  // The members that have a seat in that round; null if nobody has had one.
+  const ranking::Index* seated(int64_t round) const;
+  // The seat's tier, such as `silver`, or its cohort, such as `silver-3`.
+  std::string group(const Seat& seat, Division division) const;
+  // Null if nobody has had a seat in that round.
+  const GroupBoards* find(int64_t round, Division division) const;
+  // What becomes of the member at that place, from 0, in a cohort that has so many ranked members.
+  change::Move move_at(uint8_t tier, size_t place, size_t ranked) const;
+  // The change that gives the member the next seat of that tier.
+  change::Seat next_seat(int64_t round, std::string_view member, uint8_t tier) const;
+  bool knows(std::string_view member) const;
+  bool empty() const;
+  size_t bytes() const;
+
+  Status apply(const change::SetTier& change);
+  // `board` is the round's.
+  Status apply(const change::Seat& change, const ranking::Board& board, const Feed& feed);
+  Status apply(const change::CountSeats& change);
+  void apply(const change::EndRound& change);
+  // Gives `name` the tier and seats of `member`, ready for its entries to be renamed.
+  void copy(std::string_view member, std::string_view name);
+  // The member's entries must be gone.
+  void forget(std::string_view member);
+
+  // The round that has seats and no change::EndRound yet. There is at most one.
+  std::optional<int64_t> undecided() const { return undecided_; }
+  // Whether round `current` has begun, and the one before it is not worked out yet.
+  bool behind(int64_t current) const;
+  void catch_up(int64_t current, Budget& budget, const Feed& feed);
+  void drop_before(int64_t round, const Feed& feed);
+  // Emits the changes that rebuild tiers and seats. They must be applied before the entries.
+  Status describe(const Emit& emit) const;
+
+  void entry_changed(const Feed& feed, const EntryChange& change) override;
+  void entries_loaded(const Feed& feed, Source source, ranking::Range positions) override;
+
+ private:
+  using Seats = ranking::NameTable<3>;  // a seat's tier, number and move
+
+  struct Round {
+    Round(int64_t number, const Options& options);
+    size_t bytes() const { return seats.index().bytes() + boards[kTier].bytes() + boards[kCohort].bytes(); }
+
+    Seats seats;
+    std::vector<uint64_t> given;        // how many seats each tier has given out
+    std::array<GroupBoards, 2> boards;  // by Division
+  };
+  // How far the undecided round has been worked out.
+  struct Progress {
+    size_t tier = 0;
+    uint64_t cohort = 0;
+    size_t mover = 0;
+  };
+
+  Round& make_round(int64_t number);
+  void set_tier(std::string_view member, uint8_t tier);
+  void update(int64_t round, std::string_view member, const ranking::Entry* entry, const Feed& feed,
+              GroupBoards::Teams teams = GroupBoards::Teams::kAtOnce);
+  // How many go up, and how many go down.
+  std::pair<size_t, size_t> movers(size_t tier, size_t ranked) const;
+  void work_out(Budget& budget);
+  bool work_out_cohort(Round& round, Budget& budget);
+
+  SharedOptions options_;
+  ranking::NameTable<1> tiers_;
+  std::map<int64_t, Round> rounds_;
+  std::optional<int64_t> undecided_;
+  Progress progress_;
+};
+
+}  // namespace rankd::leaderboard

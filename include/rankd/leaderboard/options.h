@@ -1,0 +1,100 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "rankd/leaderboard/contest/accepted_range.h"
+#include "rankd/leaderboard/durations.h"
+#include "rankd/leaderboard/groups/grouping.h"
+#include "rankd/leaderboard/league/tier.h"
+#include "rankd/leaderboard/periods/period_kind.h"
+#include "rankd/ranking/board.h"
+#include "rankd/ranking/mode.h"
+
+namespace rankd::leaderboard {
+
+using Texts = std::span<const std::string_view>;
+
+// What LB.CREATE or a template says of a board. Boards with the same options share one copy.
+//
+// Each option is a row of the table in option_table.cpp. Parsing, altering, comparing, LB.INFO and the
+// log all go by that table.
+struct Options {
+  static constexpr size_t kMaxKinds = 16;
+
+  // One option, spelt so that parse() takes it back.
+  struct Setting {
+    std::string_view name;
+    std::optional<std::string> value;  // none if the option is not set
+    bool numeric = false;              // whether LB.INFO gives it as an integer, when it is one
+  };
+
+  explicit Options(ranking::Schema fields = ranking::Schema()) { set_schema(std::move(fields)); }
+
+  // Reads the arguments of LB.CREATE. `ties` holds where they name no tie rule.
+  static Result<Options> parse(Texts arguments, ranking::Ties ties = ranking::Ties::kFirst);
+  // These options, changed by the arguments of LB.ALTER.
+  Result<Options> altered(Texts arguments) const;
+  // Refuses options that LB.ALTER could not have made of these.
+  Status require_alterable_to(const Options& wanted) const;
+  // Refuses options that differ, and names the first difference.
+  Status require_same(const Options& wanted) const;
+  // Every option that applies to this board, in the order of the table.
+  std::vector<Setting> settings() const;
+
+  // One line for the log, and back.
+  std::string encode() const;
+  static Result<Options> decode(std::string_view line);
+
+  // The options of a board that has these fields and this way of writing, and nothing else.
+  Options plain() const;
+  // Whether one Board is all that a key with these options needs.
+  bool is_plain() const {
+    return periods.empty() && groupings.empty() && !has_contest_rules() && idle == 0 && history == 0;
+  }
+  bool has_contest_rules() const { return opens || closes || attempts != 0 || accept; }
+  bool has_window() const;
+  bool is_league() const { return !tiers.empty(); }
+  // How many past periods of that kind stay; 0 for all.
+  int64_t periods_kept(uint8_t kind) const { return kind < keep_by_kind.size() ? keep_by_kind[kind] : keep; }
+  void set_schema(ranking::Schema fields);
+
+  std::shared_ptr<const ranking::Schema> schema;
+  std::shared_ptr<const ranking::Board> empty_board;  // what a missing key or period reads as
+  ranking::Mode mode;
+  int64_t cap = 0;
+  Nanos dedupe = 10 * kMinute;
+
+  std::vector<PeriodKind> periods;
+  std::string zone = "UTC";
+  int day_start_minutes = 0;
+  int week_start = 0;  // Monday
+  Nanos grace = 15 * kMinute;
+  int64_t keep = 0;                            // for the kinds beyond `keep_by_kind`
+  std::vector<int64_t> keep_by_kind;           // empty unless KEEP names kinds
+  std::optional<calendar::Calendar> calendar;  // there is one if there are periods
+  Nanos season = 0;                            // 0 if LB.SEASON starts each season
+  bool season_in_days = false;                 // if so, its days follow the wall clock
+
+  std::vector<Grouping> groupings;
+
+  std::optional<Nanos> opens;
+  std::optional<Nanos> closes;
+  int64_t attempts = 0;
+  std::optional<AcceptedRange> accept;
+  Nanos idle = 0;
+
+  std::vector<Tier> tiers;
+  int64_t cohort = 0;
+
+  Nanos history = 0;
+
+  bool declared = false;  // made by LB.CREATE or LB.VIEW, so it stays when it is empty
+};
+
+using SharedOptions = std::shared_ptr<const Options>;
+
+}  // namespace rankd::leaderboard

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "rankd/leaderboard/options.h"
+
+namespace rankd::leaderboard {
+
+class Leaderboard;
+
+// One of a leaderboard's boards, as the text after the `@` of a key names it:
+//
+//   week:-1              the board of a period
+//   guild                a team board, here of the current period of the first kind
+//   week:-1/guild=red    a group's board
+struct Part {
+  PeriodId period;
+  std::optional<uint8_t> grouping;
+  std::optional<std::string_view> group;
+
+  bool is_team_board() const { return grouping && !group; }
+};
+
+// A board's groupings are those of `GROUPS`, and then a league's `tier` and `cohort`.
+size_t count_groupings(const Options& options);
+const Grouping& grouping_at(const Options& options, uint8_t grouping);
+// Ignores letter case. The error lists the groupings that there are.
+Result<uint8_t> find_grouping(const Options& options, std::string_view name);
+// The same, but it also refuses a league's groupings in a period that is no round.
+Result<uint8_t> find_grouping(const Options& options, std::string_view name, PeriodId period);
+
+// Whether the text begins with a kind of period or one of these groupings, as a part's name does and
+// `example.com` does not.
+bool looks_like_part(const Options& options, std::string_view text);
+// Refuses a period or a grouping that the leaderboard does not have.
+Result<Part> parse_part(const Leaderboard& leaderboard, std::string_view text);
+// Null if the part has no board now.
+const ranking::Board* find_board(const Leaderboard& leaderboard, const Part& part);
+// The member's group in that period; empty if it has none.
+std::string find_group(const Leaderboard& leaderboard, PeriodId period, uint8_t grouping,
+                       std::string_view member);
+
+}  // namespace rankd::leaderboard

@@ -1,0 +1,66 @@
+#include "join.h"
+
+#include "commands/boards.h"
+#include "rankd/ranking/standings.h"
+
+namespace rankd::commands {
+
+Join::Join(Arguments& args) {
+  if (args.remaining() < 2) args.fail(fail("syntax error: JOIN needs a key pattern and a list of fields"));
+  const std::string_view pattern = args.key();
+  const std::string_view fields = args.text();
+  const size_t star = pattern.find('*');
+  if (star == std::string_view::npos || pattern.find('*', star + 1) != std::string_view::npos) {
+    args.fail(fail("bad JOIN pattern {}: expected one *, which stands for the member", quote(pattern)));
+  } else if (static_cast<size_t>(std::count(fields.begin(), fields.end(), ',')) >= kMaxFields) {
+    args.fail(fail("JOIN has too many fields: the limit is {}", kMaxFields));
+  } else {
+    before_ = pattern.substr(0, star);
+    after_ = pattern.substr(star + 1);
+    fields_ = split(fields, ',');
+  }
+}
+
+void Join::prefetch(const Call& call, const ranking::Board& board, ranking::Range places) const {
+  // Any more would push each other out of the cache before they were read.
+  constexpr size_t kMostAhead = 1024;
+  places.to = std::min(places.to, places.from + kMostAhead);
+  std::vector<ranking::Hash> keys;
+  keys.reserve(places.size());
+  ranking::Standings(board).walk(
+      places, false, ranking::RankStyle::kStrict,
+      [&](ranking::Cursor entry, size_t) { keys.emplace_back(key_of(entry.member())); });
+  database_of(call).keys().prefetch(keys);
+}
+
+void Join::write(const Call& call, std::string_view member) const {
+  const keyspace::Value* const value = database_of(call).peek(key_of(member));
+  const auto* const hash = value != nullptr ? value->as<keyspace::HashValue>() : nullptr;
+  call.reply.array(fields_.size());
+  for (const std::string_view field : fields_) {
+    const auto text = hash != nullptr ? hash->find(field) : std::nullopt;
+    text ? call.reply.bulk(*text) : call.reply.null();
+  }
+}
+
+std::string_view Join::key_of(std::string_view member) const {
+  return key_.assign(before_).append(member).append(after_);
+}
+
+// It steps over the values of the other options, since metadata or a member may read "JOIN" too.
+void find_option_keys(Request request, size_t first, const AddKey& add) {
+  constexpr std::pair<std::string_view, size_t> kValues[] = {
+      {"JOIN", 2}, {"PLUS", 1},       {"RANKS", 1}, {"WITHIN", 1}, {"MODE", 1},  {"AT", 1},    {"META", 1},
+      {"ID", 1},   {"WITHPASSED", 1}, {"GROUP", 2}, {"OFFSET", 1}, {"AFTER", 3}, {"LIMIT", 2},
+  };
+  for (size_t at = first; at + 1 < request.size(); ++at) {
+    const auto* const option = std::find_if(std::begin(kValues), std::end(kValues), [&](const auto& known) {
+      return equals_ignoring_case(known.first, request[at]);
+    });
+    if (option == std::end(kValues)) continue;
+    if (option->first == "JOIN" || option->first == "PLUS") add(request[at + 1], option->first == "JOIN");
+    at += option->second;
+  }
+}
+
+}  // namespace rankd::commands

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "rankd/commands/command.h"
+#include "rankd/ranking/standings.h"
+
+// Readers for the arguments of LB. commands. Unlike Redis's errors, theirs name `what` was wrong.
+namespace rankd::commands {
+
+// A time is written in milliseconds, so its nanoseconds are this many decimals.
+inline constexpr int kMillisecondPlaces = 6;
+
+std::string_view read_operand(Arguments& args, std::string_view what);
+std::string_view read_bytes(Arguments& args, std::string_view what, size_t limit);
+uint64_t read_count(Arguments& args, std::string_view what);
+// Unix milliseconds with up to six decimals.
+Nanos read_time(Arguments& args, std::string_view what);
+ranking::RankStyle read_rank_style(Arguments& args);
+// Refuses an argument that is left over, and says what could have stood there.
+void expect_end(Arguments& args, std::string_view expected);
+
+}  // namespace rankd::commands

@@ -1,0 +1,103 @@
+#include "rankd/keyspace/corrections.h"
+
+#include "rankd/leaderboard/history/revoke.h"
+
+namespace rankd::keyspace {
+namespace {
+
+Status require_fixable(std::string_view name, const Reading& reading) {
+  if (reading.part.grouping) return read_only(name, reading);
+  if (reading.leaderboard == nullptr) return {};
+  const leaderboard::Periods& periods = reading.leaderboard->periods();
+  const PeriodId period = reading.part.period;
+  if (periods.window(period.kind) != nullptr) {
+    return fail("{} is a rolling window, whose entries follow from the writes: LB.REVOKE takes one back",
+                quote(name));
+  }
+  if (period > periods.current(period.kind)) return fail("{} is a future period", quote(name));
+  if (period < periods.period_at(period.kind, leaderboard::kLongAgo))
+    return fail("{} is before the first period", quote(name));
+  return periods.keeps(period) ? Status() : fail("{} is older than the board's KEEP", quote(name));
+}
+
+// Gives a member that is new to the board what its first score write would have.
+void admit_newcomer(Edit& edit, PeriodId period, std::string_view member) {
+  const Leaderboard* const board = edit.leaderboard();
+  if (edit.options().idle != 0) {
+    edit.commit(change::Touch{member, leaderboard::start_of_millisecond(edit.database().common().time)});
+  }
+  if (edit.options().is_league() && period == board->periods().current(0) &&
+      !board->league().seat(period.number, member)) {
+    edit.commit(board->league().next_seat(period.number, member, board->league().tier(member)));
+  }
+}
+
+bool knows(const Edit& edit, std::string_view member) {
+  const Nanos now = edit.database().common().time;
+  const Tokens* const tokens = edit.database().tokens().find(edit.name());
+  if (tokens != nullptr && tokens->knows(member, now)) return true;
+  return edit.leaderboard() != nullptr ? edit.leaderboard()->knows(member, now)
+                                       : static_cast<bool>(edit.board().find(member));
+}
+
+}  // namespace
+
+Result<bool> fix_entry(Database& database, std::string_view name, std::string_view member,
+                       std::optional<std::string_view> score, std::optional<Nanos> at) {
+  const auto reading = database.read(name, Database::Purpose::kWriting);
+  RANKD_TRY(reading);
+  RANKD_TRY(require_fixable(name, *reading));
+  auto edit = Edit::open(database, reading->names_part ? KeyName(name).base : name);
+  RANKD_TRY(edit);
+  const PeriodId period = reading->part.period;
+  const ranking::Cursor found = reading->board().find(member);
+  const auto old = found ? std::optional(edit->schema().entry(found)) : std::nullopt;
+
+  std::optional<ranking::Entry> wanted;
+  if (score) {
+    const auto parsed = edit->schema().parse_score(*score);
+    RANKD_TRY(parsed);
+    wanted = {*parsed, at.value_or(old ? old->time : database.common().time)};
+  }
+  if (wanted == old) return false;
+  RANKD_TRY(edit->reserve(1, member.size()));
+
+  if (!old) admit_newcomer(*edit, period, member);
+  wanted ? edit->commit(change::Put{period, member, *wanted})
+         : edit->commit(change::EraseEntry{period, member});
+  if (edit->options().history != 0) edit->commit(change::Unremember{member});
+  if (!old && !at) ++database.common().time;
+  edit->finish();
+  return true;
+}
+
+Result<bool> revoke_write(Edit& edit, std::string_view member, uint64_t id) {
+  if (edit.leaderboard() == nullptr || !edit.exists()) return false;
+  Common& common = edit.database().common();
+  auto revoked = leaderboard::revoke(
+      *edit.leaderboard(), member, id, common.time, [&](size_t bytes) { return common.reserve(bytes); },
+      [&](const leaderboard::BoardChange& change) {
+        edit.commit(change);
+        return Status();
+      });
+  edit.finish();
+  return revoked;
+}
+
+// These two commit past the edit, which would make the key if only tokens are left of it.
+Result<bool> rename_member(Edit& edit, std::string_view member, std::string_view name) {
+  if (!knows(edit, member)) return false;
+  if (knows(edit, name))
+    return fail("the board already knows a member {}: LB.FORGET would erase it", quote(name));
+  edit.database().commit(edit.name(), change::RenameMember{member, name});
+  return true;
+}
+
+bool forget_member(Edit& edit, std::string_view member) {
+  if (!knows(edit, member)) return false;
+  edit.database().commit(edit.name(), change::Forget{member});
+  edit.finish();
+  return true;
+}
+
+}  // namespace rankd::keyspace

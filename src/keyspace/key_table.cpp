@@ -1,0 +1,57 @@
+#include "rankd/keyspace/key_table.h"
+
+#include <array>
+#include <utility>
+
+#include "rankd/base/memory.h"
+#include "rankd/ranking/prefetcher.h"
+
+namespace rankd::keyspace {
+
+size_t KeyTable::count_before(Millis deadline) const {
+  const std::array words = {ranking::word_from_integer(deadline)};
+  return index_.position(ranking::Gap{.words = words});
+}
+
+void KeyTable::prefetch(std::span<const ranking::Hash> names) const {
+  constexpr size_t kBatch = 32;
+  for (size_t from = 0; from < names.size(); from += kBatch) {
+    const auto batch = names.subspan(from, std::min(kBatch, names.size() - from));
+    ranking::Prefetcher prefetcher;
+    for (const ranking::Hash name : batch) prefetcher.read(index_, name);
+    prefetcher.finish();
+    std::array<const Value*, kBatch> values;
+    size_t found = 0;
+    for (const ranking::Hash name : batch) {
+      if (const ranking::Cursor key = ranking::Prefetcher::guess(index_, name))
+        prefetch_bytes(values[found++] = &value(key));
+    }
+    for (size_t i = 0; i < found; ++i) values[i]->prefetch();
+  }
+}
+
+Value& KeyTable::insert(std::string_view name, Millis deadline, Value value) {
+  if (!pool_) pool_ = std::make_unique<std::deque<Value>>();
+  if (unused_.empty()) unused_.push_back(&pool_->emplace_back());
+  Value& slot = *unused_.back();
+  unused_.pop_back();
+  slot = std::move(value);
+  put(name, deadline, slot);
+  return slot;
+}
+
+Value KeyTable::take(std::string_view name) {
+  Value& slot = *peek(name);
+  Value taken = std::exchange(slot, Value());
+  index_.erase(std::exchange(last_found_, {}));
+  unused_.push_back(&slot);
+  if (index_.empty()) *this = KeyTable();
+  return taken;
+}
+
+void KeyTable::put(std::string_view name, Millis deadline, Value& value) {
+  last_found_ = {};
+  index_.put(name, std::array{ranking::word_from_integer(deadline), std::bit_cast<ranking::Word>(&value)});
+}
+
+}  // namespace rankd::keyspace

@@ -1,0 +1,78 @@
+#include "rankd/keyspace/reading.h"
+
+namespace rankd::keyspace {
+namespace {
+
+Reading read_part(Value* value, const Leaderboard& owner, const leaderboard::Part& part, bool names_part) {
+  const ranking::Board* const stored = value != nullptr ? find_board(owner, part) : nullptr;
+  return {value, stored, &owner.options(), &owner, part, names_part};
+}
+
+// The leaderboard that the name is a part of, or null. The caller knows that no key has this very name.
+const Leaderboard* find_owner(const KeyTable& keys, const Common& common, const KeyName& name) {
+  if (!name.has_part) return nullptr;
+  if (const Value* const value = keys.peek(name.base)) {
+    const auto* const owner = value->as<Leaderboard>();
+    const bool has_parts =
+        owner != nullptr && (!owner->options().periods.empty() || !owner->options().groupings.empty());
+    return has_parts ? owner : nullptr;
+  }
+  // The parts that a template will give a key are there, and empty, before its first write. But
+  // `ann@example.com` may match the template too, and is a key of its own.
+  const Leaderboard* const blank = common.defaults.blank_for(name.base, common.time);
+  return blank != nullptr && looks_like_part(blank->options(), name.part) ? blank : nullptr;
+}
+
+}  // namespace
+
+const ranking::Board& Reading::empty_board() const {
+  if (!part.is_team_board()) return *options->empty_board;
+  const leaderboard::Grouping& grouping = grouping_at(*options, *part.grouping);
+  if (grouping.total != leaderboard::Grouping::kMembers) return *options->empty_board;
+  static const ranking::Board no_teams(grouping.team_schema(*options->schema));
+  return no_teams;
+}
+
+const ranking::Board& Reading::whole_board() const {
+  const ranking::Board* const whole = part.group ? leaderboard->periods().find(part.period) : nullptr;
+  return whole != nullptr ? *whole : board();
+}
+
+// A key of exactly that name comes first, so that no key is ever out of reach.
+Result<Reading> locate(const KeyTable& keys, const Common& common, std::string_view name) {
+  if (Value* const value = keys.peek(name)) {
+    if (const auto* const plain = value->as<PlainBoard>()) return Reading::of(*value, *plain);
+    if (const auto* const view = value->as<View>()) return Reading{value, &view->board(), &view->options()};
+    const auto* const owner = value->as<Leaderboard>();
+    if (owner == nullptr) return wrong_type();
+    return read_part(value, *owner, {owner->periods().current(0)}, false);
+  }
+  const KeyName parsed(name);
+  if (const Leaderboard* const owner = find_owner(keys, common, parsed)) {
+    const auto part = parse_part(*owner, parsed.part);
+    RANKD_TRY(part);
+    return read_part(keys.peek(parsed.base), *owner, *part, true);
+  }
+  return read_missing(common, name);
+}
+
+Reading read_missing(const Common& common, std::string_view name) {
+  const Leaderboard* const blank = common.defaults.blank_for(name, common.time);
+  if (blank != nullptr) return read_part(nullptr, *blank, {blank->periods().current(0)}, false);
+  return Reading{.options = common.defaults.options_for(name).get()};
+}
+
+Error read_only(std::string_view name, const Reading& reading) {
+  if (!reading.names_part) return fail("{} is a view, and read-only: write to its sources", quote(name));
+  const std::string_view what = reading.part.group      ? "group"
+                                : reading.part.grouping ? "team board"
+                                                        : "period";
+  return fail("{} is a {} of {}, and read-only", quote(name), what, quote(KeyName(name).base));
+}
+
+bool is_part_name(const KeyTable& keys, const Common& common, std::string_view name) {
+  const KeyName parsed(name);
+  return parsed.has_part && !keys.find(name) && find_owner(keys, common, parsed) != nullptr;
+}
+
+}  // namespace rankd::keyspace

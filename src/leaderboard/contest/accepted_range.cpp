@@ -1,0 +1,79 @@
+#include "rankd/leaderboard/contest/accepted_range.h"
+
+#include "rankd/base/text.h"
+
+namespace rankd::leaderboard {
+namespace {
+
+std::string limit_text(const ranking::Schema& schema, size_t field, std::optional<ranking::Word> word) {
+  if (!word) return "*";
+  char digits[kMaxNumberText];
+  return {digits, schema.write_field(digits, field, schema.orient(field, *word))};
+}
+
+}  // namespace
+
+Result<AcceptedRange> AcceptedRange::parse(std::string_view text, const ranking::Schema& schema) {
+  const size_t space = text.find(' ');
+  if (space == std::string_view::npos) return fail("syntax error: ACCEPT needs a min and a max, or NONE");
+  auto least = parse_end(text.substr(0, space), schema);
+  RANKD_TRY(least);
+  auto greatest = parse_end(text.substr(space + 1), schema);
+  RANKD_TRY(greatest);
+  for (size_t field = 0; field < least->size(); ++field) {
+    if ((*greatest)[field] && (*least)[field] > (*greatest)[field]) {
+      return fail("bad ACCEPT {}: the min of field {} is above its max", quote(text),
+                  quote(schema.fields()[field].name));
+    }
+  }
+  AcceptedRange range;
+  range.least_ = std::move(*least);
+  range.greatest_ = std::move(*greatest);
+  return range;
+}
+
+Result<AcceptedRange::End> AcceptedRange::parse_end(std::string_view text, const ranking::Schema& schema) {
+  End end(schema.fields().size());
+  if (text == "*") return end;
+  const auto refusal = [&] {
+    return fail("bad ACCEPT {}: expected a value or * for each field of {}, joined by '#'", quote(text),
+                quote(schema.fields_text()));
+  };
+  if (std::count(text.begin(), text.end(), '#') + 1 != std::ssize(end)) return refusal();
+  size_t field = 0;
+  for (const std::string_view part : split(text, '#')) {
+    if (part != "*") {
+      const auto word = schema.parse_field(field, part);
+      if (!word) return refusal();
+      end[field] = schema.orient(field, *word);
+    }
+    ++field;
+  }
+  return end;
+}
+
+std::string AcceptedRange::text(const ranking::Schema& schema) const {
+  std::string text;
+  for (const End* const end : {&least_, &greatest_}) {
+    for (size_t field = 0; field < end->size(); ++field) {
+      text.append(text.empty() ? ""
+                  : field == 0 ? " "
+                               : "#")
+          .append(limit_text(schema, field, (*end)[field]));
+    }
+  }
+  return text;
+}
+
+Status AcceptedRange::check(const ranking::Schema& schema, const ranking::Score& score) const {
+  for (size_t field = 0; field < least_.size(); ++field) {
+    const ranking::Word given = schema.orient(field, score[field]);
+    if (given >= least_[field].value_or(0) && given <= greatest_[field].value_or(given)) continue;
+    return fail("the score is out of range: field {} got {}, and the board accepts {} to {}",
+                quote(schema.fields()[field].name), limit_text(schema, field, given),
+                limit_text(schema, field, least_[field]), limit_text(schema, field, greatest_[field]));
+  }
+  return {};
+}
+
+}  // namespace rankd::leaderboard

@@ -1,0 +1,100 @@
+#include "rankd/leaderboard/groups/group_boards.h"
+
+#include "rankd/ranking/standings.h"
+
+namespace rankd::leaderboard {
+
+using ranking::Entry;
+
+GroupBoards::GroupBoards(const Grouping& grouping, const ranking::Schema& schema, PeriodId period)
+    : total_(grouping.total),
+      top_(grouping.top),
+      schema_(&schema),
+      period_(period),
+      teams_(grouping.team_schema(schema)) {}
+
+const ranking::Board* GroupBoards::find(std::string_view group) const {
+  const Group* const found = groups_.find(group);
+  return found != nullptr ? &found->board : nullptr;
+}
+
+void GroupBoards::update(std::string_view group, std::string_view member, const Entry* entry,
+                         const Feed& feed, Teams teams) {
+  Group* const found = group.empty() ? nullptr : groups_.find(group);
+  if (group.empty() || (found == nullptr && entry == nullptr)) return;
+  Group& changed = found != nullptr ? *found : make(group, feed);
+  const ranking::Lookup lookup = changed.board.look_up(member);
+  const auto before = lookup.entry ? std::optional(schema_->entry(lookup.entry)) : std::nullopt;
+
+  group_bytes_ -= changed.bytes();
+  BoardWriter writer(changed.board, period_, feed);
+  entry != nullptr ? writer.put(lookup, *entry, false) : writer.erase(member);
+  if (changed.board.empty()) return remove(group, feed);
+  if (changed.sum) {
+    if (before) changed.sum->subtract(before->score);
+    if (entry != nullptr) changed.sum->add(entry->score);
+    changed.latest.change(changed.board, before ? std::optional(before->time) : std::nullopt,
+                          entry != nullptr ? std::optional(entry->time) : std::nullopt);
+  }
+  group_bytes_ += changed.bytes();
+
+  if (total_ == Grouping::kMembers && before && entry != nullptr) return;
+  if (teams == Teams::kLater) return groups_.reorder(group, kStale);
+  BoardWriter(teams_, period_, feed).update(group, team_entry(changed));
+}
+
+void GroupBoards::catch_up(Budget& budget, const Feed& feed) {
+  for (ranking::Cursor stale = groups_.due(kStale); stale && !budget.spent(); stale = groups_.due(kStale)) {
+    const std::string name(stale.member());
+    BoardWriter(teams_, period_, feed).update(name, team_entry(groups_.value(stale)));
+    groups_.reorder(name, ranking::Hash(name).shuffle());
+    budget.spend(feed.steps_per_entry() + static_cast<int64_t>(top_ / 16));
+  }
+}
+
+void GroupBoards::announce_leaving(const Feed& feed) const {
+  if (feed.quiet()) return;
+  for (ranking::Cursor group = groups_.index().first(); group; group.advance()) {
+    feed.announce(&Listener::board_leaving, Source{period_, groups_.value(group).board});
+  }
+  feed.announce(&Listener::board_leaving, Source{period_, teams_});
+}
+
+GroupBoards::Group& GroupBoards::make(std::string_view name, const Feed& feed) {
+  Group& group = groups_.insert(name, ranking::Hash(name).shuffle(),
+                                std::make_unique<Group>(Group{ranking::Board(*schema_)}));
+  if (total_ == Grouping::kSum) group.sum.emplace(*schema_);
+  group_bytes_ += group.bytes();
+  feed.announce(&Listener::boards_moved);
+  return group;
+}
+
+void GroupBoards::remove(std::string_view name, const Feed& feed) {
+  const std::unique_ptr<Group> group = groups_.take(name);
+  feed.announce(&Listener::board_leaving, Source{period_, group->board});
+  BoardWriter(teams_, period_, feed).erase(name);
+  feed.announce(&Listener::boards_moved);
+}
+
+std::optional<Entry> GroupBoards::team_entry(const Group& group) const {
+  const ranking::Standings standings(group.board);
+  if (total_ == Grouping::kSum) return Entry{group.sum->clamped(), group.latest.get()};
+  if (total_ == Grouping::kMembers) {
+    Entry count;
+    count.score.push_back(ranking::word_from_integer(static_cast<int64_t>(standings.size())));
+    return count;
+  }
+  // Where less is better, a team that is short of members would win by that alone.
+  if (standings.size() < top_ && !schema_->descending()) return std::nullopt;
+  ranking::Total sum(*schema_);
+  Nanos latest = INT64_MIN;
+  standings.walk({0, std::min(top_, standings.size())}, false, ranking::RankStyle::kStrict,
+                 [&](ranking::Cursor counted, size_t) {
+                   const Entry entry = schema_->entry(counted);
+                   sum.add(entry.score);
+                   latest = std::max(latest, entry.time);
+                 });
+  return Entry{sum.clamped(), latest};
+}
+
+}  // namespace rankd::leaderboard

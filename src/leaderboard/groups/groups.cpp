@@ -1,0 +1,168 @@
+#include "rankd/leaderboard/groups/groups.h"
+
+namespace rankd::leaderboard {
+
+void Groups::configure(SharedOptions options) { options_ = std::move(options); }
+
+Membership Groups::in_period(PeriodId period, std::string_view member) const {
+  const auto found = periods_.find(period);
+  if (found != periods_.end() && !found->second.kept.members().empty()) {
+    if (const auto kept = found->second.kept.find(member)) return *kept;
+  }
+  return present(member);
+}
+
+bool Groups::keeps(PeriodId period, std::string_view member) const {
+  const auto found = periods_.find(period);
+  return found != periods_.end() && found->second.kept.members().find(member);
+}
+
+const GroupBoards* Groups::find(PeriodId period, uint8_t grouping) const {
+  const auto found = periods_.find(period);
+  if (found == periods_.end() || grouping >= found->second.boards.size()) return nullptr;
+  return found->second.boards[grouping].get();
+}
+
+size_t Groups::InPeriod::bytes() const {
+  size_t total = sizeof *this + kept.bytes();
+  for (const auto& grouping : boards) total += grouping->bytes();
+  return total;
+}
+
+size_t Groups::bytes() const {
+  size_t total = roster_.bytes();
+  for (const auto& [period, groups] : periods_) total += groups.bytes();
+  return total;
+}
+
+Result<Membership> Groups::read_groups(const std::vector<std::string_view>& groups) const {
+  if (groups.size() > options_->groupings.size()) return fail("the board has fewer groupings");
+  Membership membership;
+  std::copy(groups.begin(), groups.end(), membership.begin());
+  return membership;
+}
+
+Status Groups::apply(const change::SetGroups& change, const Periods& periods, const Feed& feed) {
+  const auto wanted = read_groups(change.groups);
+  RANKD_TRY(wanted);
+  const Membership old = present(change.member);
+  periods.for_each_board([&](PeriodId period, const ranking::Board& board) {
+    if (!keeps(period, change.member)) move({period, board}, change.member, old, *wanted, feed);
+  });
+  periods.for_each_window([&](uint8_t kind, const Window& window) {
+    move({{kind, 0}, window.board()}, change.member, old, *wanted, feed);
+  });
+  *wanted == Membership() ? roster_.erase(change.member) : roster_.set(change.member, *wanted);
+  return {};
+}
+
+Status Groups::apply(const change::KeepGroups& change, const Periods& periods, const Feed& feed) {
+  const auto wanted = read_groups(change.groups);
+  RANKD_TRY(wanted);
+  move({change.period, *periods.find(change.period)}, change.member, in_period(change.period, change.member),
+       *wanted, feed);
+  periods_[change.period].kept.set(change.member, *wanted);
+  return {};
+}
+
+void Groups::copy(std::string_view member, std::string_view name) {
+  const auto copy_in = [&](Roster& roster) {
+    if (const auto groups = roster.find(member)) roster.set(name, *groups);
+  };
+  copy_in(roster_);
+  for (auto& [period, groups] : periods_) copy_in(groups.kept);
+}
+
+bool Groups::behind() const {
+  return std::any_of(periods_.begin(), periods_.end(), [](const auto& period) {
+    const auto& boards = period.second.boards;
+    return std::any_of(boards.begin(), boards.end(), [](const auto& grouping) { return grouping->behind(); });
+  });
+}
+
+void Groups::catch_up(Budget& budget, const Feed& feed) {
+  for (auto& [period, groups] : periods_) {
+    for (const auto& grouping : groups.boards) grouping->catch_up(budget, feed);
+  }
+}
+
+Status Groups::describe(const Emit& emit) const {
+  const auto list = [&](const Roster& roster, std::string_view member) {
+    const Membership groups = *roster.find(member);
+    return std::vector(groups.begin(), groups.begin() + options_->groupings.size());
+  };
+  for (ranking::Cursor member = roster_.members().first(); member; member.advance()) {
+    RANKD_TRY(emit(change::SetGroups{member.member(), list(roster_, member.member())}));
+  }
+  for (const auto& [period, groups] : periods_) {
+    for (ranking::Cursor member = groups.kept.members().first(); member; member.advance()) {
+      RANKD_TRY(emit(change::KeepGroups{period, member.member(), list(groups.kept, member.member())}));
+    }
+  }
+  return {};
+}
+
+void Groups::entry_changed(const Feed& feed, const EntryChange& change) {
+  const PeriodId period = change.source.period;
+  update(period, in_period(period, change.member), change.member, change.after, feed.outward());
+  // A member that enters an ended period anew takes its present groups.
+  if (change.after == nullptr && keeps(period, change.member) && !change.source.board.find(change.member)) {
+    periods_[period].kept.erase(change.member);
+  }
+}
+
+void Groups::entries_leaving(const Feed& feed, Source source, ranking::Range positions) {
+  if (positions.size() == source.board.ranked().size()) {
+    board_leaving(feed, source);
+    return feed.outward().announce(&Listener::boards_moved);
+  }
+  ranking::Cursor entry = source.board.ranked().at(positions.from);
+  for (size_t left = positions.size(); left > 0; --left, entry.advance()) {
+    update(source.period, in_period(source.period, entry.member()), entry.member(), nullptr, feed.outward(),
+           GroupBoards::Teams::kLater);
+    if (keeps(source.period, entry.member())) periods_[source.period].kept.erase(entry.member());
+  }
+}
+
+void Groups::entries_loaded(const Feed& feed, Source source, ranking::Range positions) {
+  ranking::Cursor loaded = source.board.ranked().at(positions.from);
+  for (size_t left = positions.size(); left > 0; --left, loaded.advance()) {
+    const ranking::Entry entry = source.board.schema().entry(loaded);
+    update(source.period, in_period(source.period, loaded.member()), loaded.member(), &entry, feed.outward(),
+           GroupBoards::Teams::kLater);
+  }
+}
+
+void Groups::board_leaving(const Feed& feed, Source source) {
+  auto leaving = periods_.extract(source.period);
+  if (!leaving) return;
+  for (const auto& grouping : leaving.mapped().boards) grouping->announce_leaving(feed.outward());
+  const size_t bytes = leaving.mapped().bytes();
+  feed.reclaimer().retire(std::move(leaving), bytes);
+}
+
+void Groups::update(PeriodId period, const Membership& groups, std::string_view member,
+                    const ranking::Entry* entry, const Feed& feed, GroupBoards::Teams teams) {
+  if (groups == Membership()) return;
+  auto& boards = periods_[period].boards;
+  while (boards.size() < options_->groupings.size()) {
+    boards.push_back(
+        std::make_unique<GroupBoards>(options_->groupings[boards.size()], *options_->schema, period));
+  }
+  for (size_t grouping = 0; grouping < boards.size(); ++grouping) {
+    boards[grouping]->update(groups[grouping], member, entry, feed, teams);
+  }
+}
+
+void Groups::move(Source source, std::string_view member, Membership from, Membership to, const Feed& feed) {
+  const ranking::Cursor ranked = source.board.ranked().find(member);
+  if (!ranked) return;
+  const ranking::Entry entry = source.board.schema().entry(ranked);
+  for (size_t grouping = 0; grouping < from.size(); ++grouping) {
+    if (from[grouping] == to[grouping]) from[grouping] = to[grouping] = {};
+  }
+  update(source.period, from, member, nullptr, feed.outward());
+  update(source.period, to, member, &entry, feed.outward());
+}
+
+}  // namespace rankd::leaderboard

@@ -1,0 +1,182 @@
+// Who sits where. round_end.cpp has what happens when a round ends.
+
+#include "rankd/leaderboard/league/league.h"
+
+namespace rankd::leaderboard {
+namespace {
+
+League::Seat seat_from(const std::array<ranking::Word, 3>& numbers) {
+  return {static_cast<uint8_t>(numbers[0]), numbers[1], static_cast<change::Move>(numbers[2])};
+}
+
+// Far more than any round can give out, and far from overflowing.
+constexpr uint64_t kMostSeats = uint64_t{1} << 40;
+
+}  // namespace
+
+const Grouping& League::grouping(Division division) {
+  static const std::array<Grouping, 2> groupings = {{{.name = "tier"}, {.name = "cohort"}}};
+  return groupings[division];
+}
+
+League::Round::Round(int64_t number, const Options& options)
+    : given(options.tiers.size()),
+      boards{GroupBoards(grouping(kTier), *options.schema, {0, number}),
+             GroupBoards(grouping(kCohort), *options.schema, {0, number})} {}
+
+uint8_t League::tier(std::string_view member) const {
+  const auto found = tiers_.find(member);
+  return found ? static_cast<uint8_t>((*found)[0]) : 0;
+}
+
+std::optional<League::Seat> League::seat(int64_t round, std::string_view member) const {
+  const auto found = rounds_.find(round);
+  const auto numbers = found != rounds_.end() ? found->second.seats.find(member) : std::nullopt;
+  return numbers ? std::optional(seat_from(*numbers)) : std::nullopt;
+}
+
+const ranking::Index* League::seated(int64_t round) const {
+  const auto found = rounds_.find(round);
+  return found != rounds_.end() ? &found->second.seats.index() : nullptr;
+}
+
+std::string League::group(const Seat& seat, Division division) const {
+  std::string name = options_->tiers[seat.tier].name;
+  if (division == kCohort) name.append("-").append(std::to_string(seat.number / options_->cohort + 1));
+  return name;
+}
+
+const GroupBoards* League::find(int64_t round, Division division) const {
+  const auto found = rounds_.find(round);
+  return found != rounds_.end() ? &found->second.boards[division] : nullptr;
+}
+
+change::Seat League::next_seat(int64_t round, std::string_view member, uint8_t tier) const {
+  const auto found = rounds_.find(round);
+  return {round, member, tier, found != rounds_.end() ? found->second.given[tier] : 0};
+}
+
+bool League::knows(std::string_view member) const {
+  return tiers_.find(member) || std::any_of(rounds_.begin(), rounds_.end(), [&](const auto& round) {
+           return round.second.seats.find(member).has_value();
+         });
+}
+
+bool League::empty() const {
+  return tiered().empty() && std::all_of(rounds_.begin(), rounds_.end(), [](const auto& round) {
+           return round.second.seats.index().empty();
+         });
+}
+
+size_t League::bytes() const {
+  size_t total = tiered().bytes();
+  for (const auto& [number, round] : rounds_) total += round.bytes();
+  return total;
+}
+
+Status League::apply(const change::SetTier& change) {
+  if (change.tier >= options_->tiers.size()) return fail("there is no such tier");
+  set_tier(change.member, change.tier);
+  return {};
+}
+
+Status League::apply(const change::Seat& change, const ranking::Board& board, const Feed& feed) {
+  if (change.tier >= options_->tiers.size() || change.number >= kMostSeats ||
+      change.move > change::Move::kDown) {
+    return fail("there is no such seat");
+  }
+  if (change.move == change::Move::kUndecided && undecided_ != change.round) {
+    if (undecided_) return fail("the round before has not ended");
+    undecided_ = change.round;
+  }
+  Round& round = make_round(change.round);
+  const ranking::Cursor ranked = board.ranked().find(change.member);
+  if (ranked) update(change.round, change.member, nullptr, feed.outward());
+  const change::Move move = std::max(change.move, change::Move::kStay);
+  round.seats.set(change.member, {change.tier, change.number, static_cast<ranking::Word>(move)});
+  round.given[change.tier] = std::max(round.given[change.tier], change.number + 1);
+  if (ranked) {
+    const ranking::Entry entry = board.schema().entry(ranked);
+    update(change.round, change.member, &entry, feed.outward());
+  }
+  return {};
+}
+
+Status League::apply(const change::CountSeats& change) {
+  if (change.tier >= options_->tiers.size() || change.given > kMostSeats)
+    return fail("there are no such seats");
+  make_round(change.round).given[change.tier] = change.given;
+  return {};
+}
+
+void League::copy(std::string_view member, std::string_view name) {
+  set_tier(name, tier(member));
+  for (auto& [number, round] : rounds_) {
+    if (const auto seat = round.seats.find(member)) round.seats.set(name, *seat);
+  }
+}
+
+void League::forget(std::string_view member) {
+  tiers_.erase(member);
+  for (auto& [number, round] : rounds_) round.seats.erase(member);
+}
+
+void League::drop_before(int64_t round, const Feed& feed) {
+  while (!rounds_.empty() && rounds_.begin()->first < round) {
+    auto dropped = rounds_.extract(rounds_.begin());
+    for (const GroupBoards& division : dropped.mapped().boards) division.announce_leaving(feed.outward());
+    const size_t bytes = dropped.mapped().bytes();
+    feed.reclaimer().retire(std::move(dropped), bytes);
+  }
+}
+
+Status League::describe(const Emit& emit) const {
+  for (ranking::Cursor member = tiered().first(); member; member.advance()) {
+    RANKD_TRY(
+        emit(change::SetTier{member.member(), static_cast<uint8_t>(decltype(tiers_)::numbers(member)[0])}));
+  }
+  for (const auto& [number, round] : rounds_) {
+    for (ranking::Cursor member = round.seats.index().first(); member; member.advance()) {
+      const Seat seat = seat_from(Seats::numbers(member));
+      const change::Move move = undecided_ == number ? change::Move::kUndecided : seat.move;
+      RANKD_TRY(emit(change::Seat{number, member.member(), seat.tier, seat.number, move}));
+    }
+    for (size_t tier = 0; tier < round.given.size(); ++tier) {
+      RANKD_TRY(emit(change::CountSeats{number, static_cast<uint8_t>(tier), round.given[tier]}));
+    }
+  }
+  return {};
+}
+
+void League::entry_changed(const Feed& feed, const EntryChange& change) {
+  const PeriodId period = change.source.period;
+  if (period.kind == 0) update(period.number, change.member, change.after, feed.outward());
+}
+
+void League::entries_loaded(const Feed& feed, Source source, ranking::Range positions) {
+  if (source.period.kind != 0) return;
+  ranking::Cursor loaded = source.board.ranked().at(positions.from);
+  for (size_t left = positions.size(); left > 0; --left, loaded.advance()) {
+    const ranking::Entry entry = source.board.schema().entry(loaded);
+    update(source.period.number, loaded.member(), &entry, feed.outward(), GroupBoards::Teams::kLater);
+  }
+}
+
+League::Round& League::make_round(int64_t number) {
+  return rounds_.try_emplace(number, number, *options_).first->second;
+}
+
+void League::set_tier(std::string_view member, uint8_t tier) {
+  tier != 0 ? tiers_.set(member, {tier}) : static_cast<void>(tiers_.erase(member));
+}
+
+void League::update(int64_t round, std::string_view member, const ranking::Entry* entry, const Feed& feed,
+                    GroupBoards::Teams teams) {
+  const auto taken = seat(round, member);
+  if (!taken) return;
+  for (const Division division : {kTier, kCohort}) {
+    make_round(round).boards[division].update(group(*taken, division), member, entry, feed, teams);
+  }
+}
+
+}  // namespace rankd::leaderboard

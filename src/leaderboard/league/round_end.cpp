@@ -1,0 +1,75 @@
+// Who goes up and who goes down when a league's round ends.
+
+#include "rankd/leaderboard/league/league.h"
+#include "rankd/ranking/standings.h"
+
+namespace rankd::leaderboard {
+
+std::pair<size_t, size_t> League::movers(size_t tier, size_t ranked) const {
+  const auto cohort = static_cast<size_t>(options_->cohort);
+  const Tier& rules = options_->tiers[tier];
+  return {(rules.up * ranked + cohort - 1) / cohort, rules.down * ranked / cohort};
+}
+
+change::Move League::move_at(uint8_t tier, size_t place, size_t ranked) const {
+  const auto [up, down] = movers(tier, ranked);
+  return place < up ? change::Move::kUp : place >= ranked - down ? change::Move::kDown : change::Move::kStay;
+}
+
+bool League::behind(int64_t current) const {
+  if (undecided_ && *undecided_ < current && progress_.tier < options_->tiers.size()) return true;
+  return std::any_of(rounds_.begin(), rounds_.end(), [](const auto& round) {
+    return round.second.boards[kTier].behind() || round.second.boards[kCohort].behind();
+  });
+}
+
+void League::catch_up(int64_t current, Budget& budget, const Feed& feed) {
+  for (auto& [number, round] : rounds_) {
+    for (GroupBoards& division : round.boards) division.catch_up(budget, feed);
+  }
+  if (undecided_ && *undecided_ < current) work_out(budget);
+}
+
+void League::apply(const change::EndRound&) {
+  Budget unlimited = Budget::unlimited();
+  if (undecided_) work_out(unlimited);
+  undecided_.reset();
+  progress_ = {};
+}
+
+void League::work_out(Budget& budget) {
+  Round& round = make_round(*undecided_);
+  while (progress_.tier < round.given.size() && !budget.spent()) {
+    if (progress_.cohort * options_->cohort >= round.given[progress_.tier]) {
+      progress_ = {progress_.tier + 1};
+    } else if (work_out_cohort(round, budget)) {
+      progress_ = {progress_.tier, progress_.cohort + 1};
+      budget.spend();
+    }
+  }
+}
+
+// Returns whether it has finished the cohort. A member's new tier follows from its seat, and not from
+// the tier that it has, so a move that is made twice is made once.
+bool League::work_out_cohort(Round& round, Budget& budget) {
+  const auto tier = static_cast<uint8_t>(progress_.tier);
+  const ranking::Board* const cohort =
+      round.boards[kCohort].find(group({tier, progress_.cohort * options_->cohort}, kCohort));
+  if (cohort == nullptr) return true;
+  const ranking::Standings standings(*cohort);
+  const auto [up, down] = movers(tier, standings.size());
+  for (size_t& mover = progress_.mover; mover < up + down; ++mover) {
+    if (budget.spent()) return false;
+    const bool rises = mover < up;
+    const std::string_view member =
+        standings.at(rises ? mover : standings.size() - 1 - (mover - up)).member();
+    Seats::Numbers seat = *round.seats.find(member);
+    seat.back() = static_cast<ranking::Word>(rises ? change::Move::kUp : change::Move::kDown);
+    round.seats.set(member, seat);
+    set_tier(member, rises ? tier + 1 : tier - 1);
+    budget.spend();
+  }
+  return true;
+}
+
+}  // namespace rankd::leaderboard

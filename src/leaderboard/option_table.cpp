@@ -1,0 +1,271 @@
+#include "leaderboard/option_table.h"
+
+#include <array>
+
+#include "leaderboard/names.h"
+#include "rankd/base/number.h"
+
+namespace rankd::leaderboard {
+namespace {
+
+using Printed = std::optional<std::string>;
+using Text = std::string_view;
+
+constexpr std::array<Text, 7> kWeekdays = {"monday", "tuesday",  "wednesday", "thursday",
+                                           "friday", "saturday", "sunday"};
+constexpr int64_t kMostAttempts = 1'000'000'000;
+
+template <typename Target, typename T>
+Status assign(Target& target, Result<T> parsed) {
+  RANKD_TRY(parsed);
+  target = std::move(*parsed);
+  return {};
+}
+
+// For an option that NONE lifts: an empty text gives the value that stands for "not set".
+template <typename Target, typename Parse>
+Status assign_or_lift(Target& target, Text text, Parse parse) {
+  if (!text.empty()) return assign(target, parse());
+  target = {};
+  return {};
+}
+
+Result<int64_t> parse_limit(Text option, Text text) {
+  const int64_t count = parse_integer(text).value_or(-1);
+  if (count < 0) return fail("bad {} {}: expected a whole number, or 0 for no limit", option, quote(text));
+  return count;
+}
+
+Result<int64_t> parse_positive(Text option, Text text, int64_t most) {
+  const int64_t count = parse_integer(text).value_or(0);
+  if (count < 1 || count > most)
+    return fail("bad {} {}: expected a whole number from 1 to {}", option, quote(text), most);
+  return count;
+}
+
+Printed if_set(bool set, std::string text) { return set ? Printed(std::move(text)) : std::nullopt; }
+Printed instant_text(std::optional<Nanos> time) {
+  return if_set(time.has_value(), std::to_string(to_millis(time.value_or(0))));
+}
+
+Status parse_fields(Options& options, Text text) {
+  auto fields = ranking::Schema::parse(text, options.schema->ties());
+  RANKD_TRY(fields);
+  options.set_schema(std::move(*fields));
+  return {};
+}
+
+Status parse_tie_rule(Options& options, Text text) {
+  const auto ties = ranking::parse_ties(text);
+  RANKD_TRY(ties);
+  options.set_schema(*ranking::Schema::parse(options.schema->fields_text(), *ties));
+  return {};
+}
+
+Status parse_periods(Options& options, Text text) {
+  const auto items = split_list("PERIODS", text, Options::kMaxKinds);
+  RANKD_TRY(items);
+  options.periods.clear();
+  for (const Text item : *items) {
+    const auto kind = PeriodKind::parse(item);
+    RANKD_TRY(kind);
+    if (std::count(options.periods.begin(), options.periods.end(), *kind) > 0) {
+      return fail("PERIODS has {} twice", quote(item));
+    }
+    options.periods.push_back(*kind);
+  }
+  return {};
+}
+
+Status parse_zone(Options& options, Text text) {
+  options.zone = text;
+  return {};
+}
+
+Status parse_day_start(Options& options, Text text) {
+  const std::string padded = (text.size() == 4 ? "0" : "") + std::string(text.substr(0, 6));
+  const auto hours = parse_short_digits(Text(padded).substr(0, 2));
+  const auto minutes =
+      padded.size() == 5 && padded[2] == ':' ? parse_short_digits(padded.substr(3)) : std::nullopt;
+  if (!hours || !minutes || *hours >= 24 || *minutes >= 60) {
+    return fail("bad DAYSTART {}: expected a time from 00:00 to 23:59", quote(text));
+  }
+  options.day_start_minutes = static_cast<int>(*hours * 60 + *minutes);
+  return {};
+}
+
+Status parse_week_start(Options& options, Text text) {
+  const auto* const day = std::find_if(kWeekdays.begin(), kWeekdays.end(), [&](Text name) {
+    return equals_ignoring_case(text, name) || equals_ignoring_case(text, name.substr(0, 3));
+  });
+  if (day == kWeekdays.end()) {
+    return fail("bad WEEKSTART {}: expected mon, tue, wed, thu, fri, sat or sun", quote(text));
+  }
+  options.week_start = static_cast<int>(day - kWeekdays.begin());
+  return {};
+}
+
+Status parse_grace(Options& options, Text text) {
+  return assign(options.grace,
+                equals_ignoring_case(text, "forever") ? kForever : parse_duration("GRACE", text, 0));
+}
+
+// Either one number for all kinds, or `day:30,week:12`.
+Status parse_keep(Options& options, Text text) {
+  options.keep = 0;
+  options.keep_by_kind.clear();
+  if (text.find(':') == Text::npos) return assign(options.keep, parse_limit("KEEP", text));
+
+  const auto items = split_list("kinds in KEEP", text, Options::kMaxKinds);
+  RANKD_TRY(items);
+  std::vector<std::optional<int64_t>> counts(options.periods.size());
+  for (const Text item : *items) {
+    const size_t colon = item.find(':');
+    const auto kind = PeriodKind::parse(item.substr(0, colon));
+    if (colon == Text::npos || !kind.ok())
+      return fail("bad KEEP {}: expected kind:count, such as day:30", quote(item));
+    const auto found = std::find(options.periods.begin(), options.periods.end(), *kind);
+    if (found == options.periods.end()) return fail("KEEP names {}, which is not in PERIODS", kind->text());
+    if (!kind->recurs()) return fail("KEEP names {}, which has no past periods", kind->text());
+    std::optional<int64_t>& count = counts[found - options.periods.begin()];
+    if (count) return fail("KEEP has {} twice", kind->text());
+    RANKD_TRY(assign(count, parse_limit("KEEP", item.substr(colon + 1))));
+  }
+  for (const auto& count : counts) options.keep_by_kind.push_back(count.value_or(0));
+  return {};
+}
+
+Printed print_keep(const Options& options) {
+  std::string text;
+  for (size_t kind = 0; kind < options.keep_by_kind.size(); ++kind) {
+    if (options.keep_by_kind[kind] == 0) continue;
+    text += fmt::format("{}{}:{}", text.empty() ? "" : ",", options.periods[kind].text(),
+                        options.keep_by_kind[kind]);
+  }
+  return text.empty() ? std::to_string(options.keep) : text;
+}
+
+Status parse_season(Options& options, Text text) {
+  options.season_in_days = text.ends_with('d') || text.ends_with('D');
+  return assign(options.season, parse_duration("SEASON", text));
+}
+
+constexpr Option::Prerequisite kNeedsPeriods = {"PERIODS",
+                                                [](const Options& o) { return !o.periods.empty(); }};
+constexpr Option::Prerequisite kNeedsAnEnd = {
+    "PERIODS or CLOSES", [](const Options& o) { return !o.periods.empty() || o.closes; }};
+constexpr unsigned kRule = Option::kAlterable | Option::kLiftable;
+
+// The order is that of LB.INFO and of the log, so new rows go at the end.
+// clang-format off
+constexpr Option kOptions[] = {
+    {"FIELDS", 0, parse_fields,
+     [](const Options& o) -> Printed { return o.schema->fields_text(); }},
+    {"TIES", 0, parse_tie_rule,
+     [](const Options& o) -> Printed { return std::string(ranking::ties_text(o.schema->ties())); }},
+    {"MODE", 0,
+     [](Options& o, Text text) { return assign(o.mode, ranking::Mode::parse(text, *o.schema)); },
+     [](const Options& o) -> Printed { return o.mode.text(); }},
+    {"CAP", Option::kAlterable | Option::kNumeric,
+     [](Options& o, Text text) { return assign(o.cap, parse_limit("CAP", text)); },
+     [](const Options& o) -> Printed { return std::to_string(o.cap); }},
+    {"DEDUPE", Option::kAlterable,
+     [](Options& o, Text text) { return assign(o.dedupe, parse_duration("DEDUPE", text)); },
+     [](const Options& o) -> Printed { return duration_text(o.dedupe); }},
+    {"PERIODS", Option::kExtendable, parse_periods,
+     [](const Options& o) { return if_set(!o.periods.empty(), list_text(o.periods)); }},
+    {"TZ", 0, parse_zone,
+     [](const Options& o) -> Printed { return o.zone; }, kNeedsPeriods},
+    {"DAYSTART", 0, parse_day_start,
+     [](const Options& o) -> Printed {
+       return fmt::format("{:02}:{:02}", o.day_start_minutes / 60, o.day_start_minutes % 60);
+     }, kNeedsPeriods},
+    {"WEEKSTART", 0, parse_week_start,
+     [](const Options& o) -> Printed { return std::string(kWeekdays[o.week_start].substr(0, 3)); }, kNeedsPeriods},
+    {"GRACE", Option::kAlterable, parse_grace,
+     [](const Options& o) -> Printed { return duration_text(o.grace); }, kNeedsAnEnd},
+    {"KEEP", Option::kAlterable | Option::kNumeric, parse_keep, print_keep, kNeedsPeriods},
+    {"GROUPS", Option::kExtendable,
+     [](Options& o, Text text) { return assign(o.groupings, Grouping::parse_list(text, *o.schema)); },
+     [](const Options& o) { return if_set(!o.groupings.empty(), list_text(o.groupings)); }},
+    {"OPENS", kRule | Option::kNumeric,
+     [](Options& o, Text text) { return assign_or_lift(o.opens, text, [&] { return parse_instant("OPENS", text); }); },
+     [](const Options& o) { return instant_text(o.opens); }},
+    {"CLOSES", kRule | Option::kNumeric,
+     [](Options& o, Text text) { return assign_or_lift(o.closes, text, [&] { return parse_instant("CLOSES", text); }); },
+     [](const Options& o) { return instant_text(o.closes); }},
+    {"ATTEMPTS", kRule | Option::kNumeric,
+     [](Options& o, Text text) {
+       return assign_or_lift(o.attempts, text, [&] { return parse_positive("ATTEMPTS", text, kMostAttempts); });
+     },
+     [](const Options& o) { return if_set(o.attempts != 0, std::to_string(o.attempts)); }},
+    {"ACCEPT", kRule | Option::kTwoValues,
+     [](Options& o, Text text) {
+       return assign_or_lift(o.accept, text, [&] { return AcceptedRange::parse(text, *o.schema); });
+     },
+     [](const Options& o) { return o.accept ? Printed(o.accept->text(*o.schema)) : std::nullopt; }},
+    {"IDLE", kRule,
+     [](Options& o, Text text) { return assign_or_lift(o.idle, text, [&] { return parse_duration("IDLE", text); }); },
+     [](const Options& o) { return if_set(o.idle != 0, duration_text(o.idle)); }},
+    {"SEASON", 0, parse_season,
+     [](const Options& o) { return if_set(o.season != 0, duration_text(o.season, o.season_in_days ? kDay : kHour)); }},
+    {"TIERS", 0,
+     [](Options& o, Text text) { return assign(o.tiers, Tier::parse_list(text)); },
+     [](const Options& o) { return if_set(o.is_league(), list_text(o.tiers)); }},
+    {"COHORT", Option::kNumeric,
+     [](Options& o, Text text) { return assign(o.cohort, parse_positive("COHORT", text, Tier::kMaxCohort)); },
+     [](const Options& o) { return if_set(o.cohort != 0, std::to_string(o.cohort)); }},
+    {"HISTORY", kRule,
+     [](Options& o, Text text) {
+       return assign_or_lift(o.history, text, [&] { return parse_duration("HISTORY", text); });
+     },
+     [](const Options& o) { return if_set(o.history != 0, duration_text(o.history)); }},
+};
+// clang-format on
+
+Status check_league(const Options& options) {
+  if (options.cohort == 0) return fail("TIERS needs a COHORT, which says how many members race each other");
+  if (options.periods.empty() || !options.periods[0].recurs()) {
+    return fail(
+        "TIERS needs PERIODS whose first kind is a calendar kind or season, which is the league's round");
+  }
+  if (options.grace != 0)
+    return fail("a board with TIERS cannot have a GRACE: a round is decided when it ends");
+  if (options.cap != 0) return fail("a board with TIERS cannot have a CAP");
+  for (const Tier& tier : options.tiers) {
+    if (tier.up + tier.down <= options.cohort) continue;
+    return fail("in TIERS, {} moves {} members, which is more than a COHORT of {}", quote(tier.name),
+                tier.up + tier.down, options.cohort);
+  }
+  for (const Text name : {"tier", "cohort"}) {
+    if (find_named(options.groupings, name))
+      return fail("GROUPS cannot have {}, which TIERS adds itself", name);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::span<const Option> option_table() { return kOptions; }
+
+Status check_combination(const Options& options) {
+  const auto& periods = options.periods;
+  if (options.has_window() && options.cap != 0)
+    return fail("a board with a rolling window cannot have a CAP");
+  if (options.opens && options.closes && *options.closes <= *options.opens)
+    return fail("CLOSES must be later than OPENS");
+  if (options.attempts != 0 && !periods.empty() && periods[0].type == PeriodKind::kWindow) {
+    return fail("ATTEMPTS are counted in the first kind of PERIODS, which cannot be a rolling window");
+  }
+  if (options.idle != 0 && !periods.empty()) return fail("a board with PERIODS cannot have IDLE");
+  if (options.history != 0 && options.cap != 0) return fail("a board with a CAP cannot have HISTORY");
+  if (options.season != 0 &&
+      std::count(periods.begin(), periods.end(), PeriodKind{PeriodKind::kSeason}) == 0) {
+    return fail("SEASON needs the kind season in PERIODS");
+  }
+  if (options.season != 0 && !options.opens) return fail("SEASON needs OPENS, which is when season 1 begins");
+  if (options.cohort != 0 && !options.is_league()) return fail("COHORT needs a board with TIERS");
+  return options.is_league() ? check_league(options) : Status();
+}
+
+}  // namespace rankd::leaderboard

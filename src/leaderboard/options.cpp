@@ -1,0 +1,179 @@
+#include "rankd/leaderboard/options.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "leaderboard/option_table.h"
+#include "rankd/base/text.h"
+
+namespace rankd::leaderboard {
+namespace {
+
+// The values that a command gives, in the order of the table.
+using Given = std::map<const Option*, std::string>;
+
+constexpr unsigned kChangeable = Option::kAlterable | Option::kExtendable;
+
+const Option* find_option(std::string_view name) {
+  for (const Option& option : option_table()) {
+    if (equals_ignoring_case(option.name, name)) return &option;
+  }
+  return nullptr;
+}
+
+Error unknown_option(std::string_view given, bool altering) {
+  std::vector<std::string_view> allowed;
+  for (const Option& option : option_table()) {
+    if (!altering || (option.traits & kChangeable) != 0) allowed.push_back(option.name);
+  }
+  return fail("syntax error at {}: expected one of {}", quote(given), fmt::join(allowed, ", "));
+}
+
+Result<Given> pair_up(Texts arguments, bool altering) {
+  Given given;
+  for (size_t i = 0; i < arguments.size();) {
+    const Option* const option = find_option(arguments[i]);
+    if (option == nullptr || (altering && (option->traits & kChangeable) == 0)) {
+      return unknown_option(arguments[i], altering);
+    }
+    if (++i == arguments.size()) return fail("syntax error: {} needs a value", option->name);
+    std::string value(arguments[i++]);
+    if ((option->traits & Option::kLiftable) != 0 && value.empty())
+      return fail("bad {}: it is empty", option->name);
+    if ((option->traits & Option::kLiftable) != 0 && equals_ignoring_case(value, "none")) {
+      value.clear();
+    } else if ((option->traits & Option::kTwoValues) != 0 && value.find(' ') == std::string::npos &&
+               i < arguments.size()) {
+      value.append(" ").append(arguments[i++]);
+    }
+    if (!given.emplace(option, std::move(value)).second)
+      return fail("syntax error: {} is given twice", option->name);
+  }
+  return given;
+}
+
+Status set_options(Options& options, const Given& given) {
+  for (const auto& [option, text] : given) RANKD_TRY(option->parse(options, text));
+  for (const auto& [option, text] : given) {
+    if (!option->applies_to(options))
+      return fail("{} needs a board with {}", option->name, option->needs.name);
+  }
+  if (options.is_league() && !given.contains(find_option("GRACE"))) options.grace = 0;
+  RANKD_TRY(check_combination(options));
+  if (options.periods.empty()) return {};
+  const auto made = calendar::Calendar::make(options.zone, options.day_start_minutes, options.week_start);
+  RANKD_TRY(made);
+  options.calendar = *made;
+  return {};
+}
+
+std::optional<std::string> value_of(const Option& option, const Options& options) {
+  return option.applies_to(options) ? option.print(options) : std::nullopt;
+}
+
+Status require_added_kinds(const Options& before, const Options& after) {
+  if (before.periods.empty() && !after.periods.empty() && after.periods[0] != PeriodKind()) {
+    return fail("PERIODS must begin with all, which is what the board has held so far");
+  }
+  for (size_t kind = before.periods.size(); kind < after.periods.size(); ++kind) {
+    const PeriodKind& added = after.periods[kind];
+    if (added.type == PeriodKind::kCalendar || added.type == PeriodKind::kAllTime) continue;
+    return fail("LB.ALTER can add only calendar kinds and all to PERIODS, not {}", added.text());
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Options> Options::parse(Texts arguments, ranking::Ties ties) {
+  const auto given = pair_up(arguments, false);
+  RANKD_TRY(given);
+  Options options((ranking::Schema(ties)));
+  RANKD_TRY(set_options(options, *given));
+  if (options.has_window() && !given->contains(find_option("MODE"))) {
+    return fail("a board with a rolling window must name its MODE, which says how its buckets combine");
+  }
+  return options;
+}
+
+Result<Options> Options::altered(Texts arguments) const {
+  const auto given = pair_up(arguments, true);
+  RANKD_TRY(given);
+  Options options = *this;
+  RANKD_TRY(set_options(options, *given));
+  RANKD_TRY(require_alterable_to(options));
+  return options;
+}
+
+Status Options::require_alterable_to(const Options& wanted) const {
+  for (const Option& option : option_table()) {
+    const auto have = option.print(*this);
+    const auto want = option.print(wanted);
+    if (have == want || (option.traits & Option::kAlterable) != 0) continue;
+    if ((option.traits & Option::kExtendable) == 0) return fail("{} cannot be altered", option.name);
+    if (have && !want.value_or("").starts_with(*have + ',')) {
+      return fail("LB.ALTER can only add to {}, after those that are there: {}", option.name, *have);
+    }
+  }
+  if (season != 0 && opens != wanted.opens) return fail("OPENS cannot be altered on a board with SEASON");
+  return require_added_kinds(*this, wanted);
+}
+
+Status Options::require_same(const Options& wanted) const {
+  for (const Option& option : option_table()) {
+    const auto have = value_of(option, *this);
+    const auto want = value_of(option, wanted);
+    // GRACE comes before the CLOSES that it may need, which is then the difference to name.
+    if (have == want || option.applies_to(*this) != option.applies_to(wanted)) continue;
+    return fail("the board exists with other options: it has {} {}, not {}", option.name,
+                have ? quote(*have) : "none", want ? quote(*want) : "none");
+  }
+  return {};
+}
+
+std::vector<Options::Setting> Options::settings() const {
+  std::vector<Setting> all;
+  for (const Option& option : option_table()) {
+    if (option.applies_to(*this))
+      all.push_back({option.name, option.print(*this), (option.traits & Option::kNumeric) != 0});
+  }
+  return all;
+}
+
+// No option's value can hold a tab.
+std::string Options::encode() const {
+  std::string line = declared ? "declared" : "implicit";
+  for (const Setting& setting : settings()) {
+    if (setting.value) line.append("\t").append(setting.name).append("\t").append(*setting.value);
+  }
+  return line;
+}
+
+Result<Options> Options::decode(std::string_view line) {
+  const auto arguments = split(line, '\t');
+  auto options = parse(Texts(arguments).subspan(1));
+  if (options.ok()) options->declared = arguments[0] == "declared";
+  return options;
+}
+
+Options Options::plain() const {
+  Options options(*schema);
+  options.mode = mode;
+  options.cap = cap;
+  options.dedupe = dedupe;
+  options.declared = declared;
+  return options;
+}
+
+bool Options::has_window() const {
+  return std::any_of(periods.begin(), periods.end(),
+                     [](const PeriodKind& kind) { return kind.type == PeriodKind::kWindow; });
+}
+
+void Options::set_schema(ranking::Schema fields) {
+  schema = std::make_shared<const ranking::Schema>(std::move(fields));
+  empty_board = std::make_shared<const ranking::Board>(*schema);
+}
+
+}  // namespace rankd::leaderboard

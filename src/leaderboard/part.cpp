@@ -1,0 +1,114 @@
+#include "rankd/leaderboard/part.h"
+
+#include "leaderboard/names.h"
+#include "rankd/leaderboard/leaderboard.h"
+
+namespace rankd::leaderboard {
+namespace {
+
+// None for a grouping of `GROUPS`.
+std::optional<League::Division> division_of(const Options& options, uint8_t grouping) {
+  if (grouping < options.groupings.size()) return std::nullopt;
+  return static_cast<League::Division>(grouping - options.groupings.size());
+}
+
+// Listeners know a window by its kind alone.
+PeriodId source_period(const Leaderboard& leaderboard, PeriodId period) {
+  return leaderboard.periods().window(period.kind) != nullptr ? PeriodId{period.kind, 0} : period;
+}
+
+bool names_period(std::string_view text) {
+  return PeriodKind::parse(text.substr(0, text.find_first_of(":/"))).ok();
+}
+
+}  // namespace
+
+size_t count_groupings(const Options& options) {
+  return options.groupings.size() + (options.is_league() ? 2 : 0);
+}
+
+const Grouping& grouping_at(const Options& options, uint8_t grouping) {
+  const auto division = division_of(options, grouping);
+  return division ? League::grouping(*division) : options.groupings[grouping];
+}
+
+Result<uint8_t> find_grouping(const Options& options, std::string_view name) {
+  const auto count = static_cast<uint8_t>(count_groupings(options));
+  for (uint8_t grouping = 0; grouping < count; ++grouping) {
+    if (equals_ignoring_case(grouping_at(options, grouping).name, name)) return grouping;
+  }
+  std::string names;
+  for (uint8_t grouping = 0; grouping < count; ++grouping) {
+    names.append(names.empty() ? "" : ", ").append(grouping_at(options, grouping).name);
+  }
+  return fail("the board has no grouping {}: it has {}", quote(name), names.empty() ? "no GROUPS" : names);
+}
+
+Result<uint8_t> find_grouping(const Options& options, std::string_view name, PeriodId period) {
+  auto grouping = find_grouping(options, name);
+  if (grouping.ok() && division_of(options, *grouping) && period.kind != 0) {
+    return fail("{} is a grouping of the league's rounds, which are the {} periods", quote(name),
+                options.periods[0].text());
+  }
+  return grouping;
+}
+
+bool looks_like_part(const Options& options, std::string_view text) {
+  return (!options.periods.empty() && names_period(text)) ||
+         find_grouping(options, text.substr(0, text.find('='))).ok();
+}
+
+Result<Part> parse_part(const Leaderboard& leaderboard, std::string_view text) {
+  const Options& options = leaderboard.options();
+  // A group may have any of the separators in its name, so it comes off first.
+  const size_t equals = text.find('=');
+  std::string_view grouping = text.substr(0, equals);
+  std::optional<std::string_view> period;
+  if (const size_t slash = grouping.find('/'); slash != std::string_view::npos) {
+    period = grouping.substr(0, slash);
+    grouping.remove_prefix(slash + 1);
+  } else if (equals == std::string_view::npos && (names_period(text) || count_groupings(options) == 0)) {
+    period = text;
+  }
+
+  Part part{leaderboard.periods().current(0)};
+  if (period) {
+    if (options.periods.empty()) return fail("the board has no period {}: it has no PERIODS", quote(*period));
+    const auto named = leaderboard.periods().parse(*period);
+    RANKD_TRY(named);
+    part.period = *named;
+    if (period->size() == text.size()) return part;
+  }
+  const auto found = find_grouping(options, grouping, part.period);
+  RANKD_TRY(found);
+  part.grouping = *found;
+  if (equals == std::string_view::npos) return part;
+  part.group = text.substr(equals + 1);
+  if (part.group->empty()) return fail("the key names no group after {}", quote(text));
+  RANKD_TRY(check_group_name(*part.group));
+  return part;
+}
+
+const ranking::Board* find_board(const Leaderboard& leaderboard, const Part& part) {
+  if (!part.grouping) return leaderboard.periods().find(part.period);
+  const auto division = division_of(leaderboard.options(), *part.grouping);
+  const GroupBoards* const boards =
+      division ? leaderboard.league().find(part.period.number, *division)
+               : leaderboard.groups().find(source_period(leaderboard, part.period), *part.grouping);
+  if (boards == nullptr) return nullptr;
+  return part.group ? boards->find(*part.group) : &boards->teams();
+}
+
+std::string find_group(const Leaderboard& leaderboard, PeriodId period, uint8_t grouping,
+                       std::string_view member) {
+  const auto division = division_of(leaderboard.options(), grouping);
+  if (!division)
+    return std::string(leaderboard.groups().in_period(source_period(leaderboard, period), member)[grouping]);
+  if (period.kind != 0) return {};
+  const League& league = leaderboard.league();
+  if (const auto seat = league.seat(period.number, member)) return league.group(*seat, *division);
+  const bool has_tier = division == League::kTier && !leaderboard.periods().has_ended(period);
+  return has_tier ? league.group({league.tier(member)}, League::kTier) : std::string();
+}
+
+}  // namespace rankd::leaderboard
