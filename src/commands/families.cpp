@@ -9,6 +9,7 @@ std::vector<Family> all_families() {
   const auto add = [&](const std::vector<Family>& more) { all.insert(all.end(), more.begin(), more.end()); };
   add(sorted_set_families());
   add(leaderboard_families());
+  add(value_families());
   add(key_families());
   add(connection_families());
   add(admin_families());

@@ -10,6 +10,7 @@ namespace rankd::commands {
 
 std::vector<Family> sorted_set_families();
 std::vector<Family> leaderboard_families();
+std::vector<Family> value_families();
 std::vector<Family> key_families();
 
 std::vector<Family> connection_families();

@@ -1,9 +1,8 @@
 // Sorted-set commands that write or look up single members.
 
-#include <unordered_set>
-
 #include "commands/boards.h"
 #include "commands/families.h"
+#include "commands/sampling.h"
 #include "commands/scan.h"
 #include "rankd/leaderboard/score_write.h"
 
@@ -166,57 +165,20 @@ Status zrank(Call& call) {
   return {};
 }
 
-Status write_with_repeats(Call& call, const ranking::Board& board, uint64_t count, MemberList::Style style) {
-  constexpr size_t kSample = 16;
-  constexpr size_t kFraming = 6;
-  const ranking::Index& index = board.ranked();
-  size_t sampled_bytes = 0;
-  for (size_t i = 0; i < kSample; ++i) sampled_bytes += index.at(i * index.size() / kSample).member().size();
-  RANKD_TRY(call.check_reply_size(
-      count, sampled_bytes / kSample + (style == MemberList::kMembers ? 1 : 2) * kFraming));
-  MemberList list(call.reply, board.schema(), style, count);
-  for (; count > 0 && !call.reply.overflowed(); --count) list.add(index.at(random_below(index.size())));
-  return {};
-}
-
-// Floyd's sampling, which takes time for the count and not for the board.
-void write_distinct(Call& call, const ranking::Board& board, size_t count, MemberList::Style style) {
-  const size_t size = board.ranked().size();
-  std::unordered_set<size_t> taken;
-  std::vector<size_t> positions;
-  for (size_t last = size - count; last < size; ++last) {
-    const size_t drawn = random_below(last + 1);
-    positions.push_back(taken.contains(drawn) ? last : drawn);
-    taken.insert(positions.back());
-    std::swap(positions.back(), positions[random_below(positions.size())]);
-  }
-  MemberList list(call.reply, board.schema(), style, count);
-  for (const size_t position : positions) list.add(board.ranked().at(position));
-}
-
 Status zrandmember(Call& call) {
   const auto key = call.args.key();
-  const bool counted = !call.args.done();
-  const int64_t count = counted ? call.args.integer() : 1;
-  if (count == INT64_MIN)
-    return fail("value is out of range, value must between {} and {}", -INT64_MAX, INT64_MAX);
-  const bool with_scores = call.args.take("WITHSCORES");
-  RANKD_TRY(call.args.finish());
-  if (with_scores && std::abs(count) > INT64_MAX / 2) return fail("value is out of range");
+  const Sample sample(call.args, "WITHSCORES");
   const auto reading = read_key(call, key);
   RANKD_TRY(reading);
 
   const ranking::Board& board = reading->board();
   const size_t size = board.ranked().size();
-  const auto style = MemberList::style(with_scores);
-  if (!counted) {
-    size == 0 ? call.reply.null() : call.reply.bulk(board.ranked().at(random_below(size)).member());
-    return {};
-  }
-  if (count < 0 && size > 0) return write_with_repeats(call, board, -count, style);
-  if (static_cast<uint64_t>(count) >= size) return write_members(call, board, {0, size}, true, style);
-  write_distinct(call, board, count, style);
-  return {};
+  return sample.write(call, size, [&](size_t position, bool with_score) {
+    // Asked for all the members, Redis gives the highest score first.
+    const Cursor entry = board.ranked().at(size - 1 - position);
+    call.reply.bulk(entry.member());
+    if (with_score) write_score(call.reply, board.schema(), entry.word(0));
+  });
 }
 
 Status zscan(Call& call) {

@@ -1,0 +1,15 @@
+#include "commands/families.h"
+
+namespace rankd::commands {
+
+Family string_family();
+Family counter_family();
+Family hash_family();
+Family set_family();
+Family set_algebra_family();
+
+std::vector<Family> value_families() {
+  return {string_family(), counter_family(), hash_family(), set_family(), set_algebra_family()};
+}
+
+}  // namespace rankd::commands

@@ -1,0 +1,1 @@
+rankd_test(values rankd_harness)
