@@ -5,23 +5,16 @@ import subprocess
 import threading
 
 import harness
-from rankctl_case import RankctlCase
+from migrate_case import MigrateCase
 
 WHEN = 1740979215807
 
 
-class Migrate(RankctlCase):
-    config = "board lap:* FIELDS ms:int:asc\nboard *:top MODE BEST CAP 2\n"
-
-    def setUp(self):
-        super().setUp()
-        port = harness.free_port()
-        self.origin = self.start(["redis-server", "--bind", harness.HOST, "--port", port, "--save", ""], port)
-        self.redis = self.connect(self.origin)
-        self.url = f"redis://{harness.HOST}:{port}"
-
-    def migrate(self, *options, **expectations):
-        return self.rankctl("migrate", "--from", self.url, *options, **expectations)
+class Migrate(MigrateCase):
+    config = """board lap:* FIELDS ms:int:asc
+                board *:top MODE BEST CAP 2
+                board lifetime PERIODS day,all
+                board daily PERIODS day"""
 
     def test_order_scores_and_expiry_are_kept(self):
         self.redis.zadd("big", {f"p{number}": number % 7 / 10 for number in range(12000)})
@@ -67,6 +60,42 @@ class Migrate(RankctlCase):
         self.assertEqual(self.scores("lap:1"), [("a", "1"), ("b", "2"), ("c", "3")])
         self.assertEqual(self.scores("game:top"), [("c", "3"), ("b", "2")])
         self.assertEqual(self.info("game:top")["mode"], "best")
+
+    def test_a_lifetime_score_lands_in_all_alone(self):
+        for key in "lifetime", "daily":
+            self.redis.zadd(key, {"ann": 5000})
+        self.assertRegex(self.migrate(status=1).stderr, "'daily' is not copied.*'all' is not among")
+        self.assertEqual(self.db.keys(), ["lifetime"])
+        self.assertEqual((self.scores("lifetime@all"), self.scores("lifetime@day")), ([("ann", "5000")], []))
+
+    def test_replacing_keeps_options_and_hidden_members(self):
+        self.call("LB.CREATE", "declared", "FIELDS", "points:int", "MODE", "BEST", "PERIODS", "week,all")
+        self.call("LB.CREATE", "closed", "CLOSES", 4102444800000, "ATTEMPTS", 1, "ACCEPT", 0, 10)
+        for key in "declared", "closed", "plain", "lap:1":
+            self.db.zadd(key, {"cheat": 9, "ann": 8, "gone": 7})
+            self.call("LB.HIDE", key, "cheat")
+            self.redis.zadd(key, {"cheat": 99, "ann": 2})
+        self.migrate("--replace")
+        for key in "declared@all", "closed", "plain", "lap:1":
+            self.assertEqual(self.scores(key), [("ann", "2")], key)
+            self.assertEqual(self.call("LB.HIDDEN", key.removesuffix("@all")), ["cheat"])
+        self.assertEqual([self.info("declared")[name] for name in ("fields", "mode", "periods")],
+                         ["points:int:desc", "best", "week,all"])
+        self.assertEqual(self.scores("declared@week"), [("ann", "8"), ("gone", "7")])
+        self.assertEqual(self.info("closed")["attempts"], 1)
+        self.verify()
+
+    def test_types_are_chosen_and_the_others_are_named(self):
+        self.redis.pipeline().zadd("b", {"a": 1}).set("text", "\udcff\0", ex=1000).rpush("queue", 1).execute()
+        self.redis.hset("profiles", mapping={f"p{number}": "x" * 50 for number in range(3000)})
+        self.redis.sadd("friends", *range(3000))
+        result = self.migrate("--types", "hash,set")
+        self.assertEqual(result.stdout, "Copied 1 hash and 1 set; skipped 3 keys of other types.\n")
+        self.assertIn("1 key of type string, which --types can add: 'text'", result.stderr)
+        self.assertIn("1 key of type list, which rankd does not have: 'queue'", result.stderr)
+        self.migrate("--types", "all", "--replace")
+        self.assert_same()
+        self.assertIn("'list' is not", self.migrate("--types", "zset,list", status=2).stderr)
 
     def test_packed_scores(self):
         entries = [("ann", 110, WHEN - 1), ("bo", 110, WHEN), ("cy", 7, WHEN - 5)]
@@ -137,7 +166,7 @@ class Migrate(RankctlCase):
         writer = threading.Thread(target=lift_the_last)
         writer.start()
         try:
-            self.migrate()
+            self.assertIn("use --follow", self.migrate().stderr)
         finally:
             done.set()
             writer.join()

@@ -35,7 +35,7 @@ TEST(Places, SplitBitsAndDecimals) {
   EXPECT_THAT(places_for("c=1,a=65536,b=256").unpack(0x0102ff)->values, ElementsAre(1, 2, 255));
   EXPECT_THAT(places_for("a=0.1,b=0.01").unpack(0.3)->values, ElementsAre(3, 0));
   EXPECT_THAT(places_for("a=100,b=1").unpack(0)->values, ElementsAre(0, 0));
-  EXPECT_EQ(fields_text(places_for("time=1,a=1e10", "1e9").fields()), "a:int:desc");
+  EXPECT_EQ(places_for("time=1,a=1e10", "1e9").schema().fields_text(), "a:int:desc");
 }
 
 TEST(Places, TakeTimesInSeconds) {
@@ -68,7 +68,7 @@ TEST(Places, RefuseBadDescriptions) {
     EXPECT_THAT(error(text), HasSubstr("positive number")) << text;
   }
   EXPECT_THAT(error("a=1,b=1.0"), HasSubstr("same value"));
-  EXPECT_THAT(error("a=10,A=1"), HasSubstr("two fields"));
+  EXPECT_THAT(error("a=10,A=1"), HasSubstr("duplicate field"));
   EXPECT_THAT(error("a=10,b=3"), HasSubstr("multiple"));
   EXPECT_THAT(error("a=10,time=1"), HasSubstr("--time-max"));
   EXPECT_THAT(error("a=10", "5"), HasSubstr("named time"));

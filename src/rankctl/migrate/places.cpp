@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <boost/multiprecision/cpp_int.hpp>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include "rankd/base/number.h"
 #include "rankd/base/text.h"
+#include "rankd/rankctl/boards/field.h"
 #include "rankd/rankctl/terminal/unicode.h"
 
 namespace rankd::rankctl {
@@ -20,7 +22,7 @@ struct Decimal {
   int exponent;
 };
 
-struct Place {
+struct PlaceValue {
   std::string name;
   Decimal value;
   Big steps;  // how many of the smallest place it is worth
@@ -55,9 +57,9 @@ bool fits_int64(const Big& value) {
   return value >= std::numeric_limits<int64_t>::min() && value <= std::numeric_limits<int64_t>::max();
 }
 
-// Largest first.
-Result<std::vector<Place>> parse_places(std::string_view text) {
-  std::vector<Place> places;
+// Sorts them with the largest first.
+Result<std::vector<PlaceValue>> parse_places(std::string_view text) {
+  std::vector<PlaceValue> places;
   for (const std::string_view part : split(text, ',')) {
     const auto sides = split(part, '=');
     const auto value = sides.size() == 2 ? parse_decimal(trim(sides[1])) : std::nullopt;
@@ -68,7 +70,8 @@ Result<std::vector<Place>> parse_places(std::string_view text) {
     }
     places.push_back({std::string(name), *value, in_units(*value, -kMaxExponent)});
   }
-  std::sort(places.begin(), places.end(), [](const Place& a, const Place& b) { return a.steps > b.steps; });
+  std::sort(places.begin(), places.end(),
+            [](const PlaceValue& a, const PlaceValue& b) { return a.steps > b.steps; });
   const Big smallest = places.back().steps;
   for (size_t i = 0; i < places.size(); ++i) {
     if (i + 1 < places.size() && places[i].steps == places[i + 1].steps) {
@@ -87,7 +90,7 @@ Result<std::vector<Place>> parse_places(std::string_view text) {
 }  // namespace
 
 struct Places::Scale {
-  std::vector<Place> places;
+  std::vector<PlaceValue> places;
   // The smallest place, as a fraction.
   Big numerator;
   Big denominator;
@@ -96,7 +99,7 @@ struct Places::Scale {
 
   struct Steps {
     Big nearest;
-    bool whole;      // but for the rounding errors of the arithmetic that packed it
+    bool whole;      // apart from the rounding errors of the arithmetic that packed it
     bool imprecise;  // see Parts
   };
 
@@ -121,14 +124,17 @@ Result<Places> Places::parse(std::string_view text, std::string_view time_max, T
   auto places = parse_places(text);
   RANKD_TRY(places);
   Places result;
-  Fields all;
-  for (const Place& place : *places) {
-    all.push_back({.name = place.name, .places = 0});
-    if (!place.is_time()) result.fields_.push_back(all.back());
+  const auto times = std::count_if(places->begin(), places->end(), std::mem_fn(&PlaceValue::is_time));
+  if (times > 1) return fail("--places has more than one place named time");
+  std::string fields;
+  for (const PlaceValue& place : *places) {
+    if (!place.is_time()) fields += (fields.empty() ? "" : ",") + place.name + ":int";
   }
-  RANKD_TRY(ranking::Schema::parse(fields_text(all), ranking::Ties::kFirst));
-  if (result.fields_.empty()) return fail("--places needs a place besides time");
-  const bool timed = result.fields_.size() < all.size();
+  if (fields.empty()) return fail("--places needs a place besides time");
+  auto schema = ranking::Schema::parse(fields, ranking::Ties::kFirst);
+  RANKD_TRY(schema);
+  result.schema_ = std::move(*schema);
+  const bool timed = times > 0;
   if (timed && time_max.empty()) return fail("a place named time holds N - t, so give N with --time-max");
   if (!timed && !time_max.empty()) return fail("--time-max needs a place named time in --places");
 
@@ -159,7 +165,7 @@ Result<Places::Parts> Places::unpack(double score) const {
                 quote(scale_->places.back().name));
   }
   Parts parts{.imprecise = imprecise};
-  for (const Place& place : scale_->places) {
+  for (const PlaceValue& place : scale_->places) {
     const Big value = divide_down(rest, place.steps);
     rest -= value * place.steps;
     if (!place.is_time()) {

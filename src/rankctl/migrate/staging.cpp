@@ -1,8 +1,7 @@
 #include "rankd/rankctl/migrate/staging.h"
 
-#include <csignal>
+#include <algorithm>
 
-#include "rankd/rankctl/boards/times.h"
 #include "rankd/rankctl/client/board_info.h"
 #include "rankd/rankctl/terminal/console.h"
 
@@ -12,96 +11,137 @@ namespace {
 // A scratch key lives this long after its latest renewal, which is longer than any reply may take.
 constexpr std::string_view kScratchSeconds = "120";
 constexpr size_t kRowsPerRenewal = 1000;
+// A hash or set is written in requests of about this many bytes.
+constexpr size_t kBytesPerRequest = size_t{32} << 10;
 
-// Holds back Ctrl-C and SIGTERM while it lives, so that scratch keys can be removed first.
-class DeferredStop {
+class ScratchBuilder {
  public:
-  DeferredStop() {
-    sigset_t stops;
-    sigemptyset(&stops);
-    sigaddset(&stops, SIGINT);
-    sigaddset(&stops, SIGTERM);
-    sigprocmask(SIG_BLOCK, &stops, &previous_);
-  }
-  DeferredStop(const DeferredStop&) = delete;
-  DeferredStop& operator=(const DeferredStop&) = delete;
-  ~DeferredStop() { sigprocmask(SIG_SETMASK, &previous_, nullptr); }
+  ScratchBuilder(Writer& writer, const StagedKey& staged, const std::function<bool()>& interrupted,
+                 Progress& progress)
+      : writer_(writer),
+        staged_(staged),
+        copy_(*staged.copy),
+        interrupted_(interrupted),
+        progress_(progress) {}
 
-  bool requested() const {
-    sigset_t pending;
-    sigpending(&pending);
-    return sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1;
+  void build() {
+    switch (copy_.type) {
+      case KeyType::kSortedSet:
+        return build_board();
+      case KeyType::kString:
+        return build_collection("SET", 1);
+      case KeyType::kHash:
+        return build_collection("HSET", 2);
+      case KeyType::kSet:
+        return build_collection("SADD", 1);
+    }
   }
 
  private:
-  sigset_t previous_{};
+  // Returns whether to go on.
+  bool renew() {
+    writer_.send(copy_.key, {"EXPIRE", staged_.scratch_key, kScratchSeconds});
+    return !writer_.has_refused(copy_.key) && !interrupted_();
+  }
+
+  void build_collection(std::string_view command, size_t words_per_element) {
+    for (size_t next = 0; next < copy_.items.size();) {
+      Request request{command, staged_.scratch_key};
+      for (size_t bytes = 0; next < copy_.items.size() && bytes < kBytesPerRequest;) {
+        for (size_t i = 0; i < words_per_element; ++i) {
+          request.push_back(copy_.items[next++]);
+          bytes += request.back().size() + 1;
+        }
+      }
+      writer_.send(copy_.key, request);
+      progress_.advance(request.size() - 2);
+      if (!renew()) return;
+    }
+  }
+
+  void build_board() {
+    if (staged_.starts_as_the_old_board) writer_.send(copy_.key, {"COPY", copy_.key, staged_.scratch_key});
+    if (!staged_.options.empty())
+      writer_.send(copy_.key, create_command(staged_.scratch_key, staged_.options));
+    for (size_t i = 0; i < staged_.old_members.size(); ++i) {
+      if (i % kRowsPerRenewal == 0 && !renew()) return;
+      writer_.remove_member(staged_.placement, staged_.old_members[i]);
+    }
+    const size_t rows = copy_.items.size();
+    for (size_t i = 0; i < rows; ++i) {
+      const size_t row = staged_.backwards ? rows - 1 - i : i;
+      writer_.set_score(staged_.placement, copy_.items[row], staged_.scores[row],
+                        staged_.times.empty() ? std::nullopt : std::optional(staged_.times[row]));
+      progress_.advance();
+      if (i % kRowsPerRenewal == 0 && !renew()) return;
+    }
+    if (staged_.expected_members) count_members(*staged_.expected_members);
+  }
+
+  void count_members(size_t expected) {
+    writer_.send(copy_.key, {"ZCARD", staged_.placement.board},
+                 [&writer = writer_, &key = copy_.key, expected](const Reply& reply) {
+                   const size_t members = reply.integer();
+                   if (members == expected) return;
+                   writer.refuse(key,
+                                 fail("the copy has {} instead of {}", counted(members, "member"), expected));
+                 });
+  }
+
+  Writer& writer_;
+  const StagedKey& staged_;
+  const KeyCopy& copy_;
+  const std::function<bool()>& interrupted_;
+  Progress& progress_;
 };
 
-Connection::Handler note_refusal(StagedBoard& board) {
-  return [&board](const Reply& reply) {
-    if (reply.is_error() && !board.refusal) board.refusal = Error{std::string(reply.text())};
-  };
-}
-
-void build_scratch(Connection& server, StagedBoard& board, const DeferredStop& stop, Progress& progress) {
-  const Entries& entries = board.entries;
-  if (!board.options.empty())
-    server.send(create_command(board.scratch_key, board.options), note_refusal(board));
-  for (size_t row = 0; row < entries.size() && !board.refusal && !server.failed(); ++row) {
-    server.send({"LB.SUBMIT", board.scratch_key, entries.members[row], entries.score_text(row), "AT",
-                 exact_time(entries.times[row])},
-                note_refusal(board));
-    progress.advance();
-    if (row % kRowsPerRenewal != 0) continue;
-    server.send({"EXPIRE", board.scratch_key, kScratchSeconds}, note_refusal(board));
-    if (stop.requested()) board.refusal = fail("interrupted");
-  }
-  server.send({"ZCARD", board.scratch_key}, [&board](const Reply& reply) {
-    const size_t members = reply.integer();
-    if (!board.refusal && members != board.expected_members.value_or(members)) {
-      board.refusal =
-          fail("the copy has {} instead of {}", counted(members, "member"), *board.expected_members);
-    }
-  });
-}
-
-void put_in_place(Connection& server, StagedBoard& board, bool replace) {
-  server.send({"MULTI"});
-  if (board.deadline) {
-    server.send({"PEXPIRE", board.scratch_key, std::to_string(std::max<Millis>(board.deadline->left(), 1))});
+// The expiry is set in the same step, so that the key never has the scratch key's.
+void put_in_place(Writer& writer, const StagedKey& staged) {
+  const std::string& key = staged.copy->key;
+  writer.send(key, {"MULTI"});
+  if (const auto expires_at = staged.copy->expires_at) {
+    const Millis left = std::max<Millis>(*expires_at - local_millis(), 1);
+    writer.send(key, {"PEXPIRE", staged.scratch_key, std::to_string(left)});
   } else {
-    server.send({"PERSIST", board.scratch_key});
+    writer.send(key, {"PERSIST", staged.scratch_key});
   }
-  server.send({replace ? "RENAME" : "RENAMENX", board.scratch_key, board.key});
-  server.send({"EXEC"}, [&board, replace](const Reply& replies) {
-    const Reply renamed = replies.is_error() ? replies : replies[1];
+  writer.send(key, {staged.replaces ? "RENAME" : "RENAMENX", staged.scratch_key, key});
+  writer.send(key, {"EXEC"}, [&writer, &staged](const Reply& replies) {
+    const Reply renamed = replies[1];
     if (renamed.is_error()) {
-      board.refusal = Error{std::string(renamed.text())};
-    } else if (!replace && renamed.integer() == 0) {
-      board.refusal = fail("a board of that name appeared meanwhile; --replace replaces it");
+      writer.refuse(staged.copy->key, Error{std::string(renamed.text())});
+    } else if (!staged.replaces && renamed.integer() == 0) {
+      writer.refuse(staged.copy->key, fail("a key of that name appeared meanwhile; --replace replaces it"));
     }
   });
 }
 
 }  // namespace
 
-Status install_boards(Connection& server, std::span<StagedBoard> boards, bool replace) {
-  const DeferredStop stop;
-  size_t rows = 0;
-  for (const StagedBoard& board : boards) rows += board.entries.size();
-  Progress progress("Writing a large board", rows);
-  for (StagedBoard& board : boards) {
-    if (!board.refusal) build_scratch(server, board, stop, progress);
+Result<Refusals> install_keys(Writer& writer, std::span<const StagedKey> keys,
+                              const std::function<bool()>& interrupted) {
+  size_t items = 0;
+  for (const StagedKey& staged : keys) items += staged.copy->items.size();
+  Progress progress("Writing a large key", items);
+  for (const StagedKey& staged : keys) ScratchBuilder(writer, staged, interrupted, progress).build();
+  auto refusals = writer.finish();
+  RANKD_TRY(refusals);
+
+  const bool abandoned = interrupted();
+  for (const StagedKey& staged : keys) {
+    if (!abandoned && !refusals->contains(staged.copy->key)) put_in_place(writer, staged);
   }
-  RANKD_TRY(server.drain());
-  for (StagedBoard& board : boards) {
-    if (!board.refusal) put_in_place(server, board, replace);
+  auto late_refusals = writer.finish();
+  RANKD_TRY(late_refusals);
+  refusals->merge(*late_refusals);
+
+  for (const StagedKey& staged : keys) {
+    const std::string& key = staged.copy->key;
+    if (abandoned || refusals->contains(key)) writer.send(key, {"UNLINK", staged.scratch_key});
   }
-  RANKD_TRY(server.drain());
-  for (const StagedBoard& board : boards) {
-    if (board.refusal) server.send({"UNLINK", board.scratch_key});
-  }
-  return server.drain();
+  RANKD_TRY(writer.finish());
+  if (abandoned) return fail("interrupted; the keys that were copied so far are whole");
+  return refusals;
 }
 
 }  // namespace rankd::rankctl

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "rankd/rankctl/boards/field.h"
 #include "rankd/rankctl/boards/times.h"
+#include "rankd/ranking/schema.h"
 
 namespace rankd::rankctl {
 
@@ -21,16 +21,16 @@ namespace rankd::rankctl {
 class Places {
  public:
   struct Parts {
-    std::vector<int64_t> values;  // one for each of fields()
+    std::vector<int64_t> values;  // There is one for each field of schema().
     std::optional<Nanos> time;
-    bool imprecise = false;  // doubles of this size are further apart than the smallest place
+    bool imprecise = false;  // Doubles of this size are further apart than the smallest place.
   };
 
   // `places` is `name=value,...`. `time_max`, in `unit`, goes with a place named `time`.
   static Result<Places> parse(std::string_view places, std::string_view time_max, TimeUnit unit);
 
-  // Largest place first, without the time.
-  const Fields& fields() const { return fields_; }
+  // The schema has an `int` field for each place but the time, with the largest first.
+  const ranking::Schema& schema() const { return schema_; }
   bool has_time() const;
 
   Result<Parts> unpack(double score) const;
@@ -38,7 +38,7 @@ class Places {
  private:
   struct Scale;
 
-  Fields fields_;
+  ranking::Schema schema_;
   std::shared_ptr<const Scale> scale_;
 };
 

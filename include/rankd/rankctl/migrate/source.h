@@ -1,41 +1,33 @@
 #pragma once
 
-// Reading sorted sets from a live Redis or Valkey, with commands that only read.
-
-#include <optional>
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
-#include "rankd/rankctl/boards/entries.h"
 #include "rankd/rankctl/client/connection.h"
-#include "rankd/rankctl/migrate/deadline.h"
+#include "rankd/rankctl/migrate/key_copy.h"
 
 namespace rankd::rankctl {
 
-struct ListedSet {
-  std::string key;
-  size_t members = 0;
+// Where a copy or a comparison gets its keys: a running server, a cluster of them, or an RDB file.
+class Source {
+ public:
+  using Receiver = std::function<Status(std::span<const KeyCopy>)>;
+
+  virtual ~Source() = default;
+
+  // Hands over every chosen key, in batches. None of them is missing().
+  virtual Status read(const Selection& selection, SkippedKeys& skipped, const Receiver& receive) = 0;
+
+  // Says whether the source still is as it was read, as far as that can be seen cheaply.
+  virtual Status report_changes() = 0;
 };
 
-struct Listing {
-  std::vector<ListedSet> sets;  // by key
-  size_t other_keys = 0;
-};
+// If `server` is a node of a cluster, this connects to all of the cluster's primaries.
+Result<std::unique_ptr<Source>> open_live_source(Connection server);
 
-Result<Listing> list_sorted_sets(Connection& source, std::string_view glob);
-
-// Holds every member that was in the set throughout the reading, once, with a score that it had.
-struct SortedSet {
-  Strings members;  // none if the key has gone
-  std::vector<double> scores;
-  std::optional<Deadline> deadline;
-};
-
-// Reads several sets side by side, a page at a time.
-Result<std::vector<SortedSet>> read_sorted_sets(Connection& source, std::span<const ListedSet> listed);
-
-// Brings the sizes up to date. A key that is no longer a sorted set has no members.
-Status count_members(Connection& source, std::span<ListedSet> sets);
+// The file is checked from end to end before its first key is handed over.
+Result<std::unique_ptr<Source>> open_file_source(const std::string& path, int64_t database);
 
 }  // namespace rankd::rankctl

@@ -1,31 +1,37 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "rankd/rankctl/boards/entries.h"
-#include "rankd/rankctl/client/connection.h"
-#include "rankd/rankctl/migrate/deadline.h"
+#include "rankd/rankctl/migrate/key_copy.h"
+#include "rankd/rankctl/migrate/writer.h"
 
 namespace rankd::rankctl {
 
-// A board that is built under a scratch key and then renamed, so that nobody sees a part of it.
-struct StagedBoard {
-  std::string key;
+// A key that is built under a scratch name and then renamed, so that nobody sees a part of it.
+struct StagedKey {
+  const KeyCopy* copy = nullptr;
   std::string scratch_key;
-  std::vector<std::string> options;  // for LB.CREATE; none if the first write makes the right board
-  Entries entries;
-  std::optional<size_t> expected_members;
-  std::optional<Deadline> deadline;
+  bool replaces = false;
 
-  // Why it was not installed. The key is then as it was.
-  std::optional<Error> refusal;
+  // The rest is for a sorted set. The scratch key is prepared in this order.
+  bool starts_as_the_old_board = false;  // It then keeps options, hidden members and groups.
+  std::vector<std::string> options;      // LB.CREATE is not sent if there are none.
+  Placement placement;                   // This describes the scratch board.
+  Strings old_members;                   // These are removed.
+  Strings scores;                        // There is one for each of the copy's members.
+  std::vector<Nanos> times;              // Without these, the order of writing breaks ties.
+  bool backwards = false;                // The copy's last member is written first.
+  std::optional<size_t> expected_members;
 };
 
-// Builds the boards, counts their members, and puts those that are whole in their places. A scratch
-// key that a crash leaves behind expires by itself.
-Status install_boards(Connection& server, std::span<StagedBoard> boards, bool replace);
+// Builds the keys, counts their members, and puts those that are whole in their places. A key that is
+// refused stays as it was. If `interrupted` comes true, the scratch keys are removed and this fails; one
+// that a crash leaves behind expires by itself.
+Result<Refusals> install_keys(Writer& writer, std::span<const StagedKey> keys,
+                              const std::function<bool()>& interrupted);
 
 }  // namespace rankd::rankctl

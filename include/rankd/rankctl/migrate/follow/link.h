@@ -1,0 +1,84 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "rankd/rankctl/client/connection.h"
+#include "rankd/rankctl/migrate/rdb/reader.h"
+#include "rankd/resp/parser.h"
+
+namespace rankd::rankctl {
+
+// The code of an Error that a new connection to the source may cure.
+inline constexpr std::string_view kLinkDown = "LINK";
+
+// A point in a source's stream of writes.
+struct StreamPosition {
+  std::string id;      // This names one history. A restart or a failover begins another.
+  int64_t offset = 0;  // This counts bytes.
+};
+
+// A replica's connections to its source: one that carries the stream, and one for questions.
+class Link {
+ public:
+  // Asks to go on from `position`, if there is one. The source may insist on a snapshot anyway.
+  // Unless the source `has_served` before, hanging up counts as a refusal, which is how a proxy refuses.
+  static Result<Link> attach(Connection questions, const std::optional<StreamPosition>& position,
+                             bool has_served);
+
+  int64_t database() const { return stream_.endpoint().db; }
+  bool sends_snapshot() const { return sends_snapshot_; }
+  // This is the end of what has been received whole.
+  const StreamPosition& position() const { return position_; }
+
+  Result<rdb::Remainder> read_snapshot(const Selection& selection,
+                                       const std::function<Status(KeyCopy)>& take);
+
+  // Waits up to `wait` for the stream, and hands over each command with the offset of its end.
+  using CommandHandler = std::function<void(std::span<const std::string_view>, int64_t)>;
+  Status receive(Millis wait, const CommandHandler& handle);
+
+  // Tells the source how far rankd has come. A source drops a replica that stays silent for a minute.
+  Status acknowledge(int64_t offset);
+
+  // Asks how far the source itself has come.
+  Result<int64_t> ask_offset();
+  // Asks how far the source's clock is ahead of this machine's. That is 0 if the source will not say.
+  Millis ask_clock_lead();
+
+  // Keys as they all were at one offset, with their expiry by this machine's clock.
+  struct Reading {
+    std::vector<KeyCopy> copies;
+    int64_t offset;
+  };
+  Result<Reading> read_keys(std::span<const std::string> keys, const Selection& selection);
+
+ private:
+  Link(Connection questions, Connection stream)
+      : questions_(std::move(questions)), stream_(std::move(stream)) {}
+
+  Result<std::string> ask_for_stream(const std::optional<StreamPosition>& position);
+  Status take_answer(std::string_view answer, const std::optional<StreamPosition>& position);
+  Error refusal(std::string_view how) const;
+  Result<size_t> read_some(std::span<char> room, Millis wait);
+  Result<size_t> read_at_least_one(std::span<char> room);
+  Result<std::string> read_line();
+  Result<int64_t> offset_in(std::string_view info) const;
+  static Error failure_of(const Connection& connection, const Error& error);
+
+  Connection questions_;
+  Connection stream_;
+  StreamPosition position_;
+  bool sends_snapshot_ = false;
+  Nanos last_heard_ = monotonic_now();
+
+  std::string received_;  // These bytes of the stream have not been handed over yet.
+  std::vector<char> block_;
+  resp::Parser parser_;
+  resp::ArgumentList words_;
+};
+
+}  // namespace rankd::rankctl
