@@ -1,5 +1,7 @@
 #include "rankd/push/board_channels.h"
 
+#include <fmt/format.h>
+
 #include "rankd/base/number.h"
 #include "rankd/base/text.h"
 #include "rankd/keyspace/keyspace.h"
@@ -55,15 +57,21 @@ class Subscriber final : public TopLists::Listener {
 
 }  // namespace
 
-struct BoardChannels::Channel {
-  std::map<engine::Session*, std::unique_ptr<TopLists::Listener>> subscribers;
-};
-
 BoardChannels::BoardChannels(engine::Engine& engine, TopLists& lists) : engine_(engine), lists_(lists) {
   engine_.channels().set_publisher(this);
+  engine_.scheduler().add([this](Budget& budget) { return announce_closings(budget); });
+  engine_.keyspace().on_closed([this](keyspace::Key board, std::string_view key) {
+    std::string channel = fmt::format("{}{}__:{}", kClosedPrefix, board.db, board.name);
+    if (!engine_.channels().has_patterns() && engine_.channels().subscribers(channel).empty()) return;
+    closings_.push_back({std::move(channel), std::string(key)});
+    engine_.scheduler().wake();
+  });
 }
 
-BoardChannels::~BoardChannels() { engine_.channels().set_publisher(nullptr); }
+BoardChannels::~BoardChannels() {
+  engine_.keyspace().on_closed({});
+  engine_.channels().set_publisher(nullptr);
+}
 
 bool BoardChannels::owns(std::string_view channel) const {
   return channel.starts_with(kTopPrefix) || channel.starts_with(kClosedPrefix);
@@ -82,10 +90,9 @@ Status BoardChannels::admit(const engine::Session& session, std::string_view cha
 void BoardChannels::subscribed(engine::Session& session, std::string_view channel) {
   const TopListName name = *parse_channel(channel);
   if (name.count == 0) return;
-  const auto [place, is_first] = channels_.try_emplace(std::string(channel));
-  if (is_first) place->second = std::make_unique<Channel>();
+  const auto [place, is_first] = top_channels_.try_emplace(std::string(channel));
   const auto add = [this, place = place](engine::Session* recipient) -> TopLists::Listener& {
-    return *(place->second->subscribers[recipient] =
+    return *(place->second[recipient] =
                  std::make_unique<Subscriber>(engine_.channels(), recipient, place->first));
   };
   lists_.listen(add(&session), name);
@@ -93,10 +100,18 @@ void BoardChannels::subscribed(engine::Session& session, std::string_view channe
 }
 
 void BoardChannels::unsubscribed(engine::Session& session, std::string_view channel) {
-  const auto place = channels_.find(channel);
-  if (place == channels_.end()) return;
-  place->second->subscribers.erase(&session);
-  if (engine_.channels().subscribers(channel).empty()) channels_.erase(place);
+  const auto place = top_channels_.find(channel);
+  if (place == top_channels_.end()) return;
+  place->second.erase(&session);
+  if (engine_.channels().subscribers(channel).empty()) top_channels_.erase(place);
+}
+
+bool BoardChannels::announce_closings(Budget& budget) {
+  for (; !closings_.empty() && !budget.spent(); closings_.pop_front()) {
+    const size_t sent = engine_.channels().announce(closings_.front().channel, closings_.front().key);
+    budget.spend(1 + static_cast<int64_t>(sent));
+  }
+  return !closings_.empty();
 }
 
 }  // namespace rankd::push

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "rankd/keyspace/database.h"
+#include "rankd/keyspace/top_watch.h"
 #include "rankd/push/rows.h"
 #include "rankd/ranking/standings.h"
 
@@ -48,7 +49,7 @@ TopList build_list(keyspace::Keyspace& keyspace, const TopListName& name) {
 
 struct TopLists::Feed {
   const TopListName* name = nullptr;
-  std::unique_ptr<keyspace::Watch> watch;
+  std::unique_ptr<keyspace::TopWatch> watch;
   TopList list;
   uint64_t version = 0;  // It rises with each change of `list`, and is 0 until that has first been built.
   bool stale = true;
@@ -88,7 +89,7 @@ TopLists::Feed& TopLists::join(Listener& listener, const TopListName& name) {
     place->second = std::make_unique<Feed>();
     Feed& feed = *place->second;
     feed.name = &place->first;
-    feed.watch = engine_.keyspace().watch({name.db, name.key}, [this, &feed] {
+    feed.watch = engine_.keyspace().watch_top({name.db, name.key}, name.count, [this, &feed] {
       feed.stale = true;
       schedule(feed, std::max(feed.next_build, engine_.now()));
     });
@@ -138,6 +139,7 @@ bool TopLists::refresh(Feed& feed, Budget& budget) {
   if (!keyspace.catch_up({feed.name->db, feed.name->key}, budget)) return false;
   if (!feed.stale) return true;
   TopList list = build_list(keyspace, *feed.name);
+  feed.watch->rearm();
   feed.stale = false;
   feed.next_build = next_interval();
   if (list.with_meta == feed.list.with_meta) return true;

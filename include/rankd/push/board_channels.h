@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <string>
@@ -19,16 +20,23 @@ class BoardChannels final : private engine::Publisher {
   ~BoardChannels() override;
 
  private:
-  struct Channel;
+  // A null session stands for all those whose patterns match.
+  using Subscribers = std::map<engine::Session*, std::unique_ptr<TopLists::Listener>>;
+  struct Closing {
+    std::string channel;
+    std::string key;
+  };
 
   bool owns(std::string_view channel) const override;
   Status admit(const engine::Session& session, std::string_view channel) override;
   void subscribed(engine::Session& session, std::string_view channel) override;
   void unsubscribed(engine::Session& session, std::string_view channel) override;
+  bool announce_closings(Budget& budget);
 
   engine::Engine& engine_;
   TopLists& lists_;
-  std::map<std::string, std::unique_ptr<Channel>, std::less<>> channels_;  // Those that have subscribers.
+  std::map<std::string, Subscribers, std::less<>> top_channels_;
+  std::deque<Closing> closings_;  // These have yet to be announced.
 };
 
 }  // namespace rankd::push

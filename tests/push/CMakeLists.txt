@@ -1,0 +1,1 @@
+rankd_test(push rankd_harness rankd_push)
