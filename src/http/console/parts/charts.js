@@ -61,15 +61,15 @@ export function histogram(bars) {
  */
 export function lineChart(what, values, {x, fromZero, dots}) {
   const low = Math.min(...values, ...(fromZero ? [0] : []));
-  const high = Math.max(...values);
+  const high = Math.max(...values, ...(fromZero ? [1] : []));
   const points = values.map((value, i) => {
     const across = values.length > 1 ? i / (values.length - 1) : 0.5;
-    const up = high > low ? (value - low) / (high - low) : fromZero ? 0 : 0.5;
+    const up = high > low ? (value - low) / (high - low) : 0.5;
     return `${SIZE * across},${SIZE * (1 - up)}`;
   });
   const y = [high, low].map((value) => value.toLocaleString());
   return chart(
-    `${what}: lowest ${y[1]}, highest ${y[0]}, latest ${values.at(-1)?.toLocaleString()}.`,
+    `${what}: lowest ${Math.min(...values).toLocaleString()}, highest ${Math.max(...values).toLocaleString()}, latest ${values.at(-1)?.toLocaleString()}.`,
     {x, y},
     [
       svg('polygon', {points: values.length > 1 ? `0,${SIZE} ${points.join(' ')} ${SIZE},${SIZE}` : ''}),

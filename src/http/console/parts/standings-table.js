@@ -66,7 +66,9 @@ class Line {
     for (const cell of this.scores) cell.remove();
     this.scores = row.score.split('#').map((number, i) => {
       const digits = h('span', {}, numberText(number));
-      digits.style.marginInlineEnd = `${(fractionWidths[i] ?? 0) - fractionWidth(number)}ch`;
+      digits.dataset.padding = '.'
+        .padEnd(fractionWidths[i] ?? 0, '0')
+        .slice(fractionWidth(number), fractionWidths[i]);
       return h('td', {class: i === 0 ? 'number score' : 'number'}, digits);
     });
     this.name.after(...this.scores);

@@ -138,7 +138,7 @@ async function spreadCard(visit, board) {
   async function refresh() {
     /** @type {{bars: Bar[]}} */
     const {bars} = await get(boardUrl(board.key, '/spread'), visit.signal);
-    element.hidden = bars.length === 0;
+    element.hidden = bars.length < 2;
     fill(body, bars.length > 0 && histogram(bars));
   }
   await refresh();

@@ -1,0 +1,166 @@
+import assert from 'node:assert/strict';
+import {once} from 'node:events';
+import {readFileSync} from 'node:fs';
+import {createServer} from 'node:http';
+import {test} from 'node:test';
+
+import {button, heading, inspect, link, setUp, showsRows} from './support.js';
+
+async function downloadCsv(page) {
+  await button(page, 'Download CSV').click();
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download').click()]);
+  return readFileSync(await download.path(), 'utf8').split('\r\n');
+}
+
+test('a large board is live, and can be paged, searched and downloaded', async (t) => {
+  const {server, page} = await setUp(t);
+  server.run(
+    'LB.CREATE game FIELDS points:int TIES MEMBER',
+    `ZADD game ${Array.from({length: 2010}, (_, i) => `${3000 - i} p${i + 1}`).join(' ')}`,
+  );
+  await page.goto('/#/boards/game');
+  await page.getByText('Live').waitFor();
+  server.run('ZADD game 9007199254740993 p4 3000 p2');
+  await showsRows(page, ['1 p4 9,007,199,254,740,993']);
+  await page.getByRole('img', {name: 'up 3'}).waitFor();
+  await page.getByLabel('Tied ranks').selectOption('dense');
+  await page.locator('.rank-2').nth(1).waitFor();
+  await page.goBack();
+  await page.getByText('Live').waitFor();
+
+  await button(page, 'Last').click();
+  await showsRows(page, ['2,001 p2001 1,000']);
+  for (const [text, first] of [
+    ['#1,030', '1,026 p1026 1,975'],
+    ['p77', '76 p76 2,925'],
+  ]) {
+    await page.getByLabel('Find a member or rank').fill(text);
+    await page.keyboard.press('Enter');
+    await showsRows(page, [first]);
+  }
+  await page.reload();
+  await page.locator('tr.marked', {hasText: 'p77'}).waitFor();
+  const lines = await downloadCsv(page);
+  assert.equal(lines[0], '\ufeffrank,member,points,time,meta');
+  assert.deepEqual(
+    lines.slice(1, -1).map((line) => parseInt(line)),
+    Array.from({length: 2010}, (_, i) => i + 1),
+  );
+});
+
+test('periods, groups and teams each have their standings', async (t) => {
+  const {server, page} = await setUp(t);
+  const yesterday = Date.now() - 86_400_000;
+  server.run(
+    'LB.CREATE game FIELDS points:int MODE ADD PERIODS all,day GRACE 3d GROUPS guild:sum',
+    `LB.SUBMIT game ann 50 GROUP guild "a/b=c" AT ${yesterday}`,
+    'LB.SUBMIT game bob 30 GROUP guild owls',
+    'LB.SUBMIT game cy 25 GROUP guild owls',
+    'LB.SUBMIT game cheat 999',
+    'LB.HIDE game cheat',
+  );
+  await page.goto('/#/boards/game');
+  await showsRows(page, ['1 ann 50', '2 bob 30', '3 cy 25']);
+  await link(page, 'cheat').waitFor();
+  await inspect(page, 'standings');
+  await page.getByLabel('Show').selectOption('By guild');
+  await showsRows(page, ['1 owls 55', '2 a/b=c 50']);
+  await inspect(page, 'teams');
+  await link(page, 'a/b=c').click();
+  await showsRows(page, ['1 ann 50']);
+  await page.getByLabel('Guild').selectOption('owls');
+  await showsRows(page, ['1 bob 30', '2 cy 25']);
+  await page.getByLabel('Period').selectOption(new Date(yesterday).toISOString().slice(0, 10));
+  await page.getByText(/Ended/).waitFor();
+  await page.getByLabel('Show').selectOption('Everyone');
+  await showsRows(page, ['1 ann 50']);
+});
+
+test('the page says when the connection is lost, and recovers', async (t) => {
+  const {server, page} = await setUp(t);
+  server.run('ZADD game 1 ann');
+  await page.goto('/#/boards/game');
+  await page.getByText('Live').waitFor();
+  await server.stop();
+  await page.getByText('Connection lost').waitFor();
+  await inspect(page, 'lost');
+  await server.start();
+  server.run('ZADD game 2 bob');
+  await showsRows(page, ['1 bob 2', '2 ann 1']);
+  await page.getByText('Connection lost').waitFor({state: 'hidden'});
+});
+
+test('awkward names stay text, and can be opened', async (t) => {
+  const {server, page} = await setUp(t);
+  // Each is given as redis-cli reads it, as the screen shows it, and as the CSV has it.
+  const names = [
+    ['<img src=x onerror=alert(1)>'],
+    ['=1+1', '=1+1', "'=1+1"],
+    ['a/b?c#d'],
+    ['שלום, עולם', 'שלום, עולם', '"שלום, עולם"'],
+    ['\\xff\\xfe'],
+    ['..'],
+    ['100%25 a+b'],
+    ['', '“”'],
+  ];
+  server.run('CONFIG SET http-public "* meta"');
+  for (const [typed, shown = typed, cell = typed] of names) {
+    server.run(
+      'FLUSHALL',
+      `LB.CREATE "${typed}" HISTORY 1d`,
+      `LB.SUBMIT "${typed}" "${typed}" -1 META "${typed}" AT 1000`,
+    );
+    await page.goto('/');
+    await link(page, shown).click();
+    await showsRows(page, [`1 ${shown} -1`]);
+    assert.equal((await downloadCsv(page))[1], `1,${cell},-1,1970-01-01T00:00:01.000000000Z,${cell}`);
+    await button(page, 'Embed').click();
+    const embedded = await page.getByRole('link', {name: 'Open it alone'}).getAttribute('href');
+    await button(page, 'Cancel').click();
+    await link(page, shown).click();
+    await showsRows(page, [`1 ${shown} -1`], 'Neighbours');
+    assert.equal(await page.locator('main img').count(), 0);
+    await page.goto(embedded);
+    await showsRows(page, [`1 ${shown} -1`]);
+    assert.equal(await page.locator('h1').textContent(), shown);
+  }
+});
+
+test('another site can embed a public board, and do nothing else', async (t) => {
+  const {server, page} = await setUp(t);
+  server.run('ZADD game 1 ann 5 cy 3.25 di', 'ZADD private 1 ann', 'CONFIG SET http-public game');
+  await page.goto('/#/boards/game');
+  await button(page, 'Embed').click();
+  await page.getByLabel('Title').fill('"><b>Cup');
+  await page.getByLabel('Theme').selectOption('Dark');
+  await inspect(page, 'embed-dialog');
+  const code = await page.getByLabel('Code for your page').inputValue();
+  await page.goto('/embed/game?title=Spring+cup');
+  await showsRows(page, ['1 cy 5']);
+  await inspect(page, 'embed');
+
+  const site = createServer((_, response) =>
+    response.setHeader('Content-Type', 'text/html').end(code),
+  ).listen(0, '127.0.0.1');
+  t.after(() => site.close());
+  await once(site, 'listening');
+  await page.goto(`http://localhost:${site.address().port}/`);
+  const frame = page.frameLocator('iframe');
+  await heading(frame, '"><b>Cup').waitFor();
+  server.run('ZADD game 9 bob');
+  await showsRows(frame, ['1 bob 9']);
+
+  const outcomes = await page.evaluate(async (boards) => {
+    const body = '{"member": "eve", "score": 1}';
+    const attempts = await Promise.allSettled([
+      fetch(`${boards}/game/top`),
+      fetch(`${boards}/private/top`),
+      fetch(boards),
+      fetch(`${boards}/game/scores`, {method: 'POST', body, headers: {'Content-Type': 'application/json'}}),
+      fetch(`${boards}/game/scores`, {method: 'POST', body}),
+    ]);
+    return attempts.map(({status}) => status);
+  }, `${server.url}/api/boards`);
+  assert.deepEqual(outcomes, ['fulfilled', 'rejected', 'rejected', 'rejected', 'rejected']);
+  assert.deepEqual(server.run('ZCARD game'), ['4']);
+});

@@ -1,0 +1,167 @@
+// A real server and a real browser for each test. RANKD_BUILD_DIR names the directory that holds rankd.
+// With RANKD_SCREENSHOTS naming a directory, each call of inspect() also saves its screens there.
+
+import assert from 'node:assert/strict';
+import {execFileSync, spawn} from 'node:child_process';
+import {once} from 'node:events';
+import {mkdtempSync, rmSync} from 'node:fs';
+import {connect, createServer} from 'node:net';
+import {tmpdir} from 'node:os';
+import {join, resolve} from 'node:path';
+import {after, before} from 'node:test';
+import {setTimeout as sleep} from 'node:timers/promises';
+import {isDeepStrictEqual} from 'node:util';
+
+import axe from 'axe-core';
+import {chromium} from 'playwright-core';
+
+const HOST = '127.0.0.1';
+const PATIENCE_MS = 60_000;
+const RANKD = resolve(process.env.RANKD_BUILD_DIR ?? join(import.meta.dirname, '../../build'), 'rankd');
+const DESKTOP = {width: 1280, height: 800};
+const PHONE = {width: 375, height: 720};
+
+let browser;
+before(async () => {
+  browser = await chromium.launch({executablePath: process.env.RANKD_CHROMIUM ?? '/usr/bin/chromium'});
+});
+after(() => browser.close());
+
+async function freePort() {
+  const probe = createServer().listen(0, HOST);
+  await once(probe, 'listening');
+  const {port} = probe.address();
+  await once(probe.close(), 'close');
+  return port;
+}
+
+/** Waits until `read` gives what is expected. */
+export async function eventually(read, expected) {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!isDeepStrictEqual(await read(), expected) && Date.now() < deadline) await sleep(50);
+  assert.deepEqual(await read(), expected);
+}
+
+class Server {
+  constructor(port, httpPort, password) {
+    this.directory = mkdtempSync(join(tmpdir(), 'rankd-console-'));
+    Object.assign(this, {port, httpPort, password, url: `http://${HOST}:${httpPort}`});
+  }
+
+  async start() {
+    const flags = {
+      dir: this.directory,
+      bind: HOST,
+      port: this.port,
+      'http-port': this.httpPort,
+      requirepass: this.password,
+    };
+    this.process = spawn(
+      RANKD,
+      Object.entries(flags).flatMap(([name, value]) => [`--${name}`, value]),
+      {stdio: 'ignore'},
+    );
+    const listens = () => {
+      const socket = connect(this.httpPort, HOST);
+      return once(socket, 'connect')
+        .then(
+          () => true,
+          () => false,
+        )
+        .finally(() => socket.destroy());
+    };
+    await eventually(listens, true);
+  }
+
+  async stop() {
+    if (this.process.kill()) await once(this.process, 'exit');
+    assert.equal(this.process.exitCode, 0);
+  }
+
+  /** Runs commands as redis-cli reads them, and gives their replies as lines. None may fail. */
+  run(...commands) {
+    const env = {...process.env, ...(this.password && {REDISCLI_AUTH: this.password})};
+    const output = execFileSync('redis-cli', ['-p', this.port], {
+      input: commands.join('\n'),
+      encoding: 'utf8',
+      env,
+    });
+    assert.doesNotMatch(output, /^(ERR|NOPERM|WRONGTYPE) /m);
+    return output.trimEnd().split('\n');
+  }
+}
+
+/** Gives a test its server and its page. An error in the page's scripts, or a breach of its policy, fails the test. */
+export async function setUp(test, {password = ''} = {}) {
+  const server = new Server(await freePort(), await freePort(), password);
+  const context = await browser.newContext({
+    baseURL: server.url,
+    viewport: DESKTOP,
+    locale: 'en-US',
+    timezoneId: 'Asia/Tokyo',
+    reducedMotion: 'reduce',
+  });
+  const faults = [];
+  test.after(async () => {
+    await context.close();
+    await server.stop().finally(() => rmSync(server.directory, {recursive: true}));
+    assert.deepEqual(faults, []);
+  });
+  await server.start();
+  context.setDefaultTimeout(PATIENCE_MS);
+  const page = await context.newPage();
+  page.on('pageerror', (error) => faults.push(error.stack));
+  page.on(
+    'dialog',
+    (dialog) => faults.push(`a script opened a dialog: ${dialog.message()}`) && dialog.dismiss(),
+  );
+  page.on(
+    'console',
+    (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()),
+  );
+  return {server, page};
+}
+
+/** Checks what is on the screen for accessibility and fit, at both widths and in both themes. */
+export async function inspect(page, name) {
+  const folder = process.env.RANKD_SCREENSHOTS;
+  await page.evaluate(`window.axe || (() => {${axe.source}})(); undefined`);
+  for (const [viewport, colorScheme, checked] of [
+    [PHONE, 'light'],
+    [PHONE, 'dark', true],
+    [DESKTOP, 'dark'],
+    [DESKTOP, 'light', true],
+  ]) {
+    if (!checked && !folder) continue;
+    await page.setViewportSize(viewport);
+    await page.emulateMedia({colorScheme});
+    const where = `${name}-${viewport.width}-${colorScheme}`;
+    if (folder) await page.screenshot({path: join(folder, `${where}.png`), fullPage: true});
+    if (!checked) continue;
+    const {violations} = await page.evaluate(() =>
+      window.axe.run({preload: false, resultTypes: ['violations']}),
+    );
+    assert.deepEqual(
+      violations.map(({id, nodes}) => `${where}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+      [],
+    );
+    const width = await page.evaluate(() => document.documentElement.scrollWidth);
+    assert.ok(width <= viewport.width, `${where} is ${width} wide`);
+  }
+}
+
+export const button = (scope, name) => scope.getByRole('button', {name, exact: true});
+export const link = (scope, name) => scope.getByRole('link', {name, exact: true});
+export const heading = (scope, name) => scope.getByRole('heading', {name, exact: true});
+
+/** Waits until the first rows of a table of standings are these, each as "rank member score". */
+export function showsRows(scope, expected, table = 'Standings') {
+  const lines = scope.getByRole('group', {name: table, exact: true}).locator('tbody tr');
+  const read = () =>
+    lines.evaluateAll((rows) =>
+      rows.map((row) =>
+        Array.from(row.querySelectorAll('.rank, .fills, .score'), (cell) => cell.textContent).join(' '),
+      ),
+    );
+  return eventually(async () => (await read()).slice(0, Math.max(expected.length, 1)), expected);
+}
