@@ -1,0 +1,29 @@
+import json
+import os
+import signal
+import subprocess
+
+from harness import BUILD_DIR, PATIENCE, SOURCE_DIR, TestCase, fetch, free_port, wait_until
+
+
+class DemoTest(TestCase):
+    def test_players_keep_scoring_and_nothing_is_left_behind(self):
+        port, directory = free_port(), self.make_directory()
+        command = [SOURCE_DIR / "demo/run", "--rankd", BUILD_DIR / "rankd", "--http-port", str(port)]
+
+        def top(key):
+            return json.loads(fetch(port, f"/api/boards/{key}/top")[1])["rows"]
+
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True,
+                              env={**os.environ, "TMPDIR": str(directory)}) as demo:
+            try:
+                self.assertEqual(demo.stdout.readline(), f"The console is at http://127.0.0.1:{port}/\n")
+                self.assertEqual([len(top(key)) for key in ("arcade@guild", "league@tier", "time-trial")],
+                                 [6, 3, 10])
+                first = top("arcade")
+                wait_until(lambda: top("arcade") != first, "the standings to move")
+            finally:
+                demo.send_signal(signal.SIGINT)
+            self.assertEqual(demo.wait(PATIENCE), 0)
+        self.assertEqual(list(directory.iterdir()), [])
+        self.assertRaises(ConnectionRefusedError, fetch, port, "/")
