@@ -196,7 +196,11 @@ Result<bool> TlsStream::decrypt(std::string_view arrived, resp::Buffer& text) {
   const int outcome = SSL_get_error(ssl_, 0);
   if (outcome == SSL_ERROR_WANT_READ || outcome == SSL_ERROR_ZERO_RETURN)
     return outcome == SSL_ERROR_WANT_READ;
+  const int reason = ERR_GET_REASON(ERR_peek_error());
   std::string cause = take_tls_error();
+  if (!established() && (reason == SSL_R_WRONG_VERSION_NUMBER || reason == SSL_R_HTTP_REQUEST)) {
+    cause += " (the other side seems not to use TLS)";
+  }
   if (const long verdict = SSL_get_verify_result(ssl_); verdict != X509_V_OK) {
     cause += fmt::format(" ({})", X509_verify_cert_error_string(verdict));
   }

@@ -126,6 +126,14 @@ class ClientsTest(TestCase):
         self.assertIn(b"ada", blocked.recv(100))
         self.assertIn(b"hello", subscriber.recv(100))
 
+    def test_a_newcomer_can_kill_a_script_that_never_ends(self):
+        server = self.start_tls("--busy-reply-threshold", 10)
+        running = self.open(server)
+        running.sendall(b"EVAL 'while true do end' 0\r\n")
+        harness.wait_until(lambda: not pings(self.open(server)), "the script to run long")
+        self.assertTrue(self.connect(server).script_kill())
+        self.assertIn(b"killed", running.recv(1000))
+
     def test_quit_ends_the_stream_properly(self):
         connection = self.open(self.start_tls(), suppress_ragged_eofs=False)
         connection.sendall(b"QUIT\r\n")
@@ -181,6 +189,7 @@ class ClientsTest(TestCase):
             connection.sendall(b"AUTH hunter2\r\n")
             self.assertNotIn(b"\r\n", read_to_end(connection))
         self.assertEqual(server.log().count("TLS handshake"), 1)
+        self.assertIn("seems not to use TLS", server.log())
         self.assertNotIn("hunter2", server.log())
 
     def test_unfinished_handshakes_hold_nobody_up_and_are_dropped(self):
