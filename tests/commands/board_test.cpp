@@ -1,5 +1,7 @@
 // Corners of boards that the random tests in tests/model do not reach.
 
+#include <set>
+
 #include "support/harness.h"
 
 namespace rankd::test {
@@ -151,30 +153,46 @@ TEST_F(Commands, APeriodIsCopiedAsABoardOfItsOwn) {
   EXPECT_EQ(run("ZCARD game@day:-1"), "1");
 }
 
-TEST_F(Commands, APipelineOnALargeBoardIsFetchedAheadAndAnsweredInOrder) {
-  std::string requests;
-  for (int i = 0; i < 10'000; ++i) requests += fmt::format("ZADD board {0} m{0}\r\n", i);
-  client().send(requests);
-  EXPECT_EQ(reply_text(client().send(
-                "ZINCRBY board 20000 m5\r\nZREVRANK board m5\r\nZADD board x m6\r\nZSCORE board new\r\n"
-                "ZADD board -1 new\r\nZRANK board new\r\nDEL board\r\nZSCORE board m7\r\n")),
-            "20005 0 ERR value is not a valid float nil 1 0 1 nil");
+// A batch on a board this large is fetched ahead, which must not mind a bad score or a board that goes.
+TEST_F(Commands, APipelineOnALargeBoardAnswersAsSingleCommandsDo) {
+  Harness single;
+  std::string batch;
+  std::string expected;
+  const auto add = [&](const std::string& command) {
+    batch += command + "\r\n";
+    expected += (expected.empty() ? "" : " ") + single.run(command);
+  };
+  for (int i = 0; i < 9'000; ++i) add(fmt::format("ZADD board {} m{}", i % 100, i));
+  for (int i = 0; i < 300; ++i) {
+    add(fmt::format("ZINCRBY board {} m{}", i % 7 == 0 ? "x" : "50", i * 31));
+    add(fmt::format("ZREVRANK board m{}", i * 31));
+    if (i == 290) add("DEL board");
+  }
+  EXPECT_NE(expected.find("ERR value is not a valid float"), std::string::npos);
+  EXPECT_TRUE(reply_text(client().send(batch)) == expected);
 }
 
 TEST_F(Commands, ScansOfLargeBoardsAndDatabasesFindEverythingOnce) {
+  std::multiset<std::string> names;
   for (int i = 0; i < 500; ++i) {
-    run({"ZADD", "board", "1", fmt::format("m{}", i)});
-    run({"ZADD", fmt::format("m{}", i), "1", "a"});
+    const std::string name = *names.insert(fmt::format("m{}", i));
+    run({"ZADD", "board", "1", name, "1", "other" + name});
+    run({"ZADD", name, "1", "a"});
   }
   for (const std::string command : {"ZSCAN board ", "SCAN "}) {
-    std::string cursor = "0";
-    ptrdiff_t found = 0;
-    do {
-      const std::string reply = run(command + cursor + " MATCH m* COUNT 30");
-      cursor = reply.substr(1, reply.find(' ') - 1);
-      found += std::count(reply.begin(), reply.end(), 'm');
-    } while (cursor != "0");
-    EXPECT_EQ(found, 500) << command;
+    std::multiset<std::string> found;
+    int steps = 0;
+    for (std::string cursor = "0"; steps == 0 || cursor != "0"; ++steps) {
+      std::string reply = run(command + cursor + " MATCH m* COUNT 30");
+      std::erase_if(reply, [](char letter) { return letter == '[' || letter == ']'; });
+      const auto words = split(reply, ' ');
+      cursor = words[0];
+      for (const std::string_view word : std::span(words).subspan(1)) {
+        if (!word.empty() && word != "1") found.emplace(word);
+      }
+    }
+    EXPECT_EQ(found, names) << command;
+    EXPECT_GT(steps, 5) << command;
   }
 }
 

@@ -1,1 +1,2 @@
-rankd_test(keyspace rankd_keyspace)
+find_package(rapidcheck REQUIRED)
+rankd_test(keyspace rankd_keyspace rapidcheck)

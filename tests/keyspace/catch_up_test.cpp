@@ -58,6 +58,86 @@ TEST_F(CatchUp, DeletingASourceCostsWhatTheSourceHeld) {
   EXPECT_EQ(size("total"), 1);
 }
 
+TEST_F(CatchUp, AViewOverTheMostSourcesAdvancesInTheSmallestSlices) {
+  create("game", "MODE ADD PERIODS day");
+  std::string sources;
+  for (size_t day = 0; day < ViewDefinition::kMaxSources; ++day) {
+    set_time(kNoon + static_cast<Nanos>(day) * kDay);
+    submit("game", "a", "1");
+    sources += fmt::format("{}game@day:{}", day == 0 ? "" : " ", -static_cast<int>(day));
+  }
+  view("total", sources);
+  size_t slices = 1;
+  for (Budget one = Budget::of_steps(1); keyspace_.work(one); one = Budget::of_steps(1)) {
+    ASSERT_LT(++slices, 3 * ViewDefinition::kMaxSources);
+  }
+  EXPECT_EQ(score("total", "a"), "1024");
+}
+
+TEST_F(CatchUp, AViewThatIsBehindIsRenamedAndDeletedWithoutCatchingUp) {
+  fill("source", 3000);
+  view("total", "source");
+  ASSERT_TRUE(transfer(Transfer::kMove, database_, "total", database_, "moved", false).ok());
+  EXPECT_EQ(database_.locate("moved")->board().ranked().size(), 0);
+  EXPECT_EQ(*remove_keys(database_, split("moved", ' ')), 1);
+  EXPECT_FALSE(keyspace_.anything_due(0));
+}
+
+TEST_F(CatchUp, MidnightUnderManyViewsTakesNoMoreThanItsSlice) {
+  create("game", "PERIODS day");
+  fill("game", 200);
+  for (int i = 0; i < 100; ++i) view(std::to_string(i), "game@day");
+  finish_work();
+  set_time(kNoon + kDay);
+  const auto entries_left = [&] {
+    size_t total = 0;
+    for (int i = 0; i < 100; ++i) total += database_.locate(std::to_string(i))->board().ranked().size();
+    return total;
+  };
+  for (size_t before = entries_left(); before > 0; before = entries_left()) {
+    Budget budget = slice();
+    keyspace_.work(budget);
+    ASSERT_LT(entries_left(), before);
+    ASSERT_LT(before - entries_left(), 400);
+  }
+}
+
+TEST_F(CatchUp, ALongJobStarvesNeitherExpiryNorAnotherDatabase) {
+  fill("source", 5000);
+  view("total", "source");
+  Database& other = keyspace_.database(9);
+  other.commit("lock", change::SetString{"held"});
+  set_deadline(other, "lock", to_millis(kNoon) + 1);
+  set_time(kNoon + kSecond);
+  for (int turn = 0; turn < 2; ++turn) {
+    Budget budget = slice();
+    EXPECT_TRUE(keyspace_.work(budget));
+  }
+  EXPECT_EQ(keyspace_.statistics(9).expired, 1);
+}
+
+TEST_F(CatchUp, ExpiryKeepsPaceWithWritersThatLeaveNoTimeForIt) {
+  for (int i = 0; i < 3000; ++i) {
+    set_time(kNoon + i / 100 * kMillisecond);
+    database_.commit(std::to_string(i), change::SetString{"x"});
+    set_deadline(database_, std::to_string(i), keyspace_.wall_clock() + 1);
+  }
+  EXPECT_LE(database_.keys().index().size(), 200);
+}
+
+TEST_F(CatchUp, TheEndOfARoundAndIdlenessGoInSlices) {
+  create("league", "PERIODS day TIERS low:10:0,high:0:10 COHORT 20");
+  create("online", "IDLE 1h");
+  fill("league", 2000);
+  fill("online", 2000);
+  set_time(kNoon + kDay);
+  EXPECT_FALSE(ready("league"));
+  EXPECT_FALSE(ready("online"));
+  EXPECT_GT(finish_work(), 5);
+  EXPECT_EQ(database_.locate("league")->leaderboard->league().tiered().size(), 1000);
+  EXPECT_EQ(keyspace_.statistics(0).members, 2000);
+}
+
 TEST_F(CatchUp, KeysAndTokensExpireInSlices) {
   for (int i = 0; i < 1000; ++i) {
     submit("board", "a", "1", std::to_string(i));
