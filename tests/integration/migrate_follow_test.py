@@ -1,6 +1,7 @@
 """rankctl migrate --follow, from a real Redis to a real rankd.
 
 The random writes are also tried on each program in RANKD_OTHER_SOURCES, which is a list like PATH.
+RANKD_SEED chooses other writes.
 """
 
 import contextlib
@@ -14,6 +15,7 @@ import harness
 import redis
 from migrate_case import REDIS, MigrateCase, contents
 
+SEED = int(os.environ.get("RANKD_SEED", 0))
 SOURCES = dict.fromkeys([REDIS, "redis-server", *os.environ.get("RANKD_OTHER_SOURCES", "").split(":")])
 
 # Z, T, H and S stand for a key that is usually a sorted set, string, hash or set, and K for any of them.
@@ -52,7 +54,7 @@ def random_write(chance, patterns):
 
 class RandomWrites(MigrateCase):
     def follow_random_writes(self, patterns, types):
-        for seed, program in enumerate(filter(None, SOURCES), int(os.environ.get("RANKD_SEED", 0))):
+        for seed, program in enumerate(filter(None, SOURCES), SEED):
             with self.subTest(program=program, seed=seed):
                 self.db.flushall()
                 self.use_source(self.start_redis("--hz", 200, program=program))
@@ -95,6 +97,21 @@ class RandomWrites(MigrateCase):
 
     def test_all_types(self):
         self.follow_random_writes(BOARD_WRITES + VALUE_WRITES, "all")
+
+    def test_short_lives_and_dropped_links(self):
+        self.redis.config_set("hz", 200)
+        expiries = ["PEXPIRE K C", "PEXPIRE K 20", "PERSIST K", "SET T N PX 9"]
+        patterns = BOARD_WRITES + VALUE_WRITES + expiries * 6
+        chance = random.Random(SEED)
+        follower = self.follow("--match", "in:*", "--types", "all")
+        for step in range(1, 40):
+            self.write(chance, patterns, 50)
+            if step % 8 == 0:
+                self.redis.client_kill_filter(_type=chance.choice(["slave", "normal"]))
+        harness.wait_until(lambda: all(self.redis.pttl(key) not in range(30) for key in self.redis.keys()),
+                           "the short lives to end")
+        follower.stop()
+        self.assert_same("in:*")
 
 
 class Follow(MigrateCase):

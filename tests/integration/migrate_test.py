@@ -14,7 +14,9 @@ class Migrate(MigrateCase):
     config = """board lap:* FIELDS ms:int:asc
                 board *:top MODE BEST CAP 2
                 board lifetime PERIODS day,all
-                board daily PERIODS day"""
+                board daily PERIODS day
+                board *:cup OPENS 4102444800000 ACCEPT 0 1 ATTEMPTS 1
+                board guilds FIELDS points:int MODE ADD PERIODS last7d,all GROUPS guild:sum HISTORY 7d"""
 
     def test_order_scores_and_expiry_are_kept(self):
         self.redis.zadd("big", {f"p{number}": number % 7 / 10 for number in range(12000)})
@@ -85,6 +87,16 @@ class Migrate(MigrateCase):
         self.assertEqual(self.info("closed")["attempts"], 1)
         self.verify()
 
+    def test_contest_rules_are_passed_by_and_groups_follow(self):
+        self.call("LB.GROUP", "guilds", "ann", "guild", "red")
+        for key in "spring:cup", "guilds":
+            self.redis.zadd(key, {"ann": 5, "bo": 7})
+        self.migrate("--replace")
+        self.assertEqual(self.scores("spring:cup"), [("bo", "7"), ("ann", "5")])
+        self.assertEqual(self.info("spring:cup")["accept"], "0 1")
+        self.assertEqual(self.scores("guilds@all/guild"), [("red", "5")])
+        self.assertEqual(self.scores("guilds@last7d"), [])
+
     def test_types_are_chosen_and_the_others_are_named(self):
         self.redis.pipeline().zadd("b", {"a": 1}).set("text", "\udcff\0", ex=1000).rpush("queue", 1).execute()
         self.redis.hset("profiles", mapping={f"p{number}": "x" * 50 for number in range(3000)})
@@ -123,6 +135,25 @@ class Migrate(MigrateCase):
     def test_a_dry_run_finds_a_member_that_is_too_long(self):
         self.redis.zadd("b", {"x" * 70000: 1})
         self.assertIn("max-member-size is 65536", self.migrate("--dry-run", status=1).stderr)
+
+    def test_a_value_that_is_too_long_costs_only_its_own_key(self):
+        self.db.config_set("proto-max-bulk-len", 2**20)
+        too_long = "x" * (2**20 + 1)
+        self.redis.hset("short", "a", 1)
+        follower = self.follow("--types", "all")
+        self.redis.pipeline().hset("short", "b", too_long).hset("short", "c", 3).execute()
+        self.assertRegex(follower.stop(status=1), "'short' has missed a write.*proto-max-bulk-len")
+        self.redis.pipeline().set("long", too_long).hdel("short", "b").execute()
+        for options in ["--dry-run"], []:
+            result = self.migrate("--types", "all", "--replace", *options, status=1)
+            self.assertRegex(result.stderr, "'long' is not copied.*proto-max-bulk-len")
+        self.assert_same("short")
+
+    def test_a_user_of_rankd_may_be_limited_to_the_copied_keys(self):
+        self.call("ACL", "SETUSER", "mover", "on", ">pass", "~scores:*", "+@all", "-@dangerous")
+        self.redis.zadd("scores:1", {"a": 1})
+        self.rankctl("--user", "mover", "migrate", "--from", self.url, RANKD_PASSWORD="pass")
+        self.assert_same()
 
     def test_a_missing_password_is_explained(self):
         self.redis.config_set("requirepass", "sesame")

@@ -119,8 +119,9 @@ CommandLine::Action action_for(const std::shared_ptr<MoveOptions>& options) {
     RANKD_TRY(places);
     auto rankd = Connection::open(endpoint);
     RANKD_TRY(rankd);
-    // Whatever is wrong with rankd as a whole shows here, once.
-    RANKD_TRY(describe_board(*rankd, scratch_suffix()));
+    // Whatever is wrong with rankd as a whole shows here, once. A user may be limited to other keys.
+    const auto probe = describe_board(*rankd, scratch_suffix());
+    if (!probe.ok() && !probe.error().message.starts_with("NOPERM")) return probe.error();
     return kRun(*options, {*rankd, *selection, *places, options->replace, options->dry_run});
   };
 }

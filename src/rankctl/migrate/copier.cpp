@@ -93,7 +93,10 @@ Result<StagedKey> Copier::stage(const KeyCopy& copy, const Result<Target>& targe
     say(fmt::format("warning: {} has {} with an expiry, which rankd keeps for good", quote(copy.key),
                     counted(copy.expiring_fields, "field")));
   }
-  if (copy.type != KeyType::kSortedSet) return staged;
+  if (copy.type != KeyType::kSortedSet) {
+    RANKD_TRY(check_sizes(copy));
+    return staged;
+  }
 
   const auto shape = shape_board(staged, *target, *scratch);
   RANKD_TRY(shape);
@@ -103,6 +106,15 @@ Result<StagedKey> Copier::stage(const KeyCopy& copy, const Result<Target>& targe
   if (capped) say(fmt::format("{} keeps only its best {}", quote(copy.key), counted(shape->cap, "member")));
   if (shape->hidden == 0) staged.expected_members = capped ? shape->cap : members;
   return staged;
+}
+
+// Writing would find the same, but a dry run must too.
+Status Copier::check_sizes(const KeyCopy& values) const {
+  for (size_t i = 0; i < values.items.size(); ++i) {
+    RANKD_TRY(writer_.check_size(values.items[i]));
+    if (values.type == KeyType::kSet) RANKD_TRY(member_limit_.check(values.items[i]));
+  }
+  return {};
 }
 
 // Decides what kind of board the key is to be, and how the scratch key becomes one.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "rankd/base/number.h"
 #include "rankd/rankctl/boards/times.h"
 #include "rankd/rankctl/migrate/key_copy.h"
 
@@ -13,6 +14,17 @@ namespace {
 constexpr size_t kWordsPerRun = 512;
 
 }  // namespace
+
+Writer::Writer(Connection& server, Nanos now) : server_(server), clock_offset_(now - monotonic_now()) {
+  const auto setting = server.call({"CONFIG", "GET", "proto-max-bulk-len"});
+  if (setting.ok()) longest_argument_ = parse_integer((*setting)[1].text());
+}
+
+Status Writer::check_size(std::string_view argument) const {
+  if (!longest_argument_ || std::ssize(argument) <= *longest_argument_) return {};
+  return fail("it has a value of {} bytes, and proto-max-bulk-len is {}", argument.size(),
+              *longest_argument_);
+}
 
 void Writer::set_score(const Placement& placement, std::string_view member, std::string_view score,
                        std::optional<Nanos> time) {
@@ -69,6 +81,9 @@ void Writer::end_run() {
 }
 
 void Writer::send_now(std::string_view key, const Request& request, Connection::Handler handler) {
+  for (const std::string_view argument : request) {
+    if (const Status fits = check_size(argument); !fits.ok()) return refuse(key, fits.error());
+  }
   if (keys_in_flight_.empty() || keys_in_flight_.back() != key) keys_in_flight_.emplace_back(key);
   const auto note_refusal = [this, kept_key = &keys_in_flight_.back()](const Reply& reply) {
     if (reply.is_error()) refuse(*kept_key, Error{std::string(reply.text())});

@@ -43,6 +43,7 @@ class Copier {
 
   Result<StagedKey> stage(const KeyCopy& copy, const Result<Target>& target, const Result<Target>& scratch,
                           Overwrite overwrite);
+  Status check_sizes(const KeyCopy& values) const;
   Result<Target> shape_board(StagedKey& staged, const Target& target, const Target& scratch) const;
   Status convert_scores(StagedKey& staged);
   Status list_old_members(std::span<StagedKey> keys);

@@ -18,8 +18,8 @@ using Refusals = std::map<std::string, Error, std::less<>>;
 // board leave as a single ZADD or ZREM. Nothing else may use the connection until `finish` returns.
 class Writer {
  public:
-  // `now` is the present by the server's clock.
-  Writer(Connection& server, Nanos now) : server_(server), clock_offset_(now - monotonic_now()) {}
+  // `now` is the present by the server's clock. This asks the server for its limit on arguments.
+  Writer(Connection& server, Nanos now);
 
   Nanos now() const { return monotonic_now() + clock_offset_; }
 
@@ -30,6 +30,9 @@ class Writer {
   void set_expiry(std::string_view key, std::optional<Millis> expires_at);
   // An error reply is held against `key`. Any other goes to the handler.
   void send(std::string_view key, const Request& request, Connection::Handler handler = {});
+
+  // A server hangs up on an argument that is too long, so a request with one is refused unsent.
+  Status check_size(std::string_view argument) const;
 
   void refuse(std::string_view key, Error cause);
   // Whether it is of no use to go on with this key.
@@ -45,6 +48,7 @@ class Writer {
 
   Connection& server_;
   Nanos clock_offset_;
+  std::optional<int64_t> longest_argument_;  // This is unknown if CONFIG is refused.
   Refusals refusals_;
   std::deque<std::string> keys_in_flight_;  // The handlers point to these.
 
