@@ -9,9 +9,12 @@
 namespace rankd::http {
 namespace {
 
-// This is longer than load balancers keep an idle connection, so they are not the ones to be surprised.
+// This is longer than load balancers keep an idle connection, so they are not the ones to be surprised. It
+// also ends a connection whose client has stopped reading.
 constexpr Nanos kLongestIdle = 75 * kSecond;
 constexpr Nanos kLongestDrain = kSecond;
+// Files and public boards need no password, so nobody may pile their responses up.
+constexpr size_t kMostUnsent = config::kMiB;
 // A request that reads many keys might never find them all up to date at once.
 constexpr int kMostWaits = 64;
 
@@ -68,6 +71,10 @@ size_t Connection::receive(engine::Session& session, std::string_view input) {
   if (phase_ != Phase::kReading) {
     // Some clients end a body with a line break that they do not count.
     if (const size_t blank = input.find_first_not_of("\r\n"); blank > 0) return std::min(blank, input.size());
+    if (session.reply.buffer().size() > kMostUnsent) {
+      reject(session, {"too many requests were sent ahead without reading their responses", kTooLarge});
+      return input.size();
+    }
     reader_.emplace(engine_.settings());
     waits_ = 0;
     enter(Phase::kReading);
@@ -118,9 +125,12 @@ void Connection::refuse(resp::Writer& reply, const Error& error) {
 }
 
 void Connection::sweep(engine::Session& session, Nanos now) {
-  if (stream_) return stream_->sweep(now);
   // A request that waits for the server is not the client's delay.
-  if (session.wait || session.runnable || (phase_ == Phase::kReading && waits_ > 0)) return;
+  if (session.wait || session.runnable) return;
+  if (now - session.last_active >= kLongestIdle) return engine_.sessions().drop(session);
+  if (session.state != engine::Session::State::kOpen) return;
+  if (stream_) return stream_->sweep(now);
+
   const int64_t timeout = engine_.settings().http_request_timeout;
   const Nanos elapsed = now - (phase_ == Phase::kNew ? session.opened : phase_began_);
   if (phase_ == Phase::kReading && elapsed >= timeout * kSecond) {
@@ -128,8 +138,6 @@ void Connection::sweep(engine::Session& session, Nanos now) {
   } else if ((phase_ == Phase::kNew && elapsed >= timeout * kSecond) ||
              (phase_ == Phase::kDraining && elapsed >= kLongestDrain)) {
     engine_.sessions().close_after_reply(session);
-  } else if (now - session.last_active >= kLongestIdle) {
-    engine_.sessions().drop(session);
   }
 }
 

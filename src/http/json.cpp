@@ -1,5 +1,6 @@
 #include "json.h"
 
+#include <algorithm>
 #include <boost/algorithm/hex.hpp>
 #include <boost/json/serialize.hpp>
 

@@ -22,8 +22,8 @@ struct Reply {
 
   Type type = Type::kNull;
   int64_t integer = 0;
-  std::string_view text;     // a double is text too, so that it keeps its digits
-  std::vector<Reply> items;  // a map's names and values alternate
+  std::string_view text;     // A double is text too, so that it keeps its digits.
+  std::vector<Reply> items;  // A map's names and values alternate.
 };
 
 }  // namespace rankd::http

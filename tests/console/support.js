@@ -125,6 +125,7 @@ export async function setUp(test, {password = ''} = {}) {
 /** Checks what is on the screen for accessibility and fit, at both widths and in both themes. */
 export async function inspect(page, name) {
   const folder = process.env.RANKD_SCREENSHOTS;
+  await page.evaluate(() => scrollTo(0, 0));
   await page.evaluate(`window.axe || (() => {${axe.source}})(); undefined`);
   for (const [viewport, colorScheme, checked] of [
     [PHONE, 'light'],

@@ -41,6 +41,17 @@ class WireTest(HttpCase):
         answers = read_to_end(self.exchange((TOP + b"\r\n") * 200 + write + TOP + CLOSE))
         self.assertEqual(re.findall(rb'"members":(\d)', answers), [b"1"] * 200 + [b"2"])
 
+    def test_responses_cannot_be_piled_up(self):
+        self.redis.zadd("game", {f"{number:0500}": 1 for number in range(1000)})
+        request = TOP.replace(b"/top", b"/top?count=1000") + b"\r\n"
+        connection = self.exchange(request * 60)
+        # The server gives each client a turn in every round, so these pings let it reach all the requests.
+        for _ in range(200):
+            self.redis.ping()
+        answers = read_to_end(connection)
+        *served, last = re.findall(rb"HTTP/1.1 (\d+)", answers)
+        self.assertEqual((set(served), last), ({b"200"}, b"413"))
+
     def test_a_request_may_arrive_byte_by_byte(self):
         connection = self.open_socket()
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -99,6 +110,7 @@ class WireTest(HttpCase):
     def test_listeners_count_as_clients(self):
         listener = self.exchange(b"GET /api/boards/game/live HTTP/1.1\r\nHost: localhost\r\n\r\n")
         listener.recv(1)
+        self.assertEqual(len(self.redis.client_list()), 2)
         self.redis.config_set("maxclients", 2)
         self.assertEqual(read_response(self.open_socket()), (503, {"error": "max number of clients reached"}))
         listener.close()

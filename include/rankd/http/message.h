@@ -9,10 +9,10 @@ namespace rankd::http {
 // One whole request, with the headers that matter here. A header that was not sent is empty.
 struct Request {
   std::string method;
-  std::string target;  // the path and the query, as sent
+  std::string target;  // The path and the query, as they were sent.
   std::string host;
   std::string origin;
-  std::string fetch_site;  // Sec-Fetch-Site, in which a browser says whose page is asking
+  std::string fetch_site;  // In Sec-Fetch-Site, a browser says whose page is asking.
   std::string authorization;
   std::string content_type;
   std::string body;

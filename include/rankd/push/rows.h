@@ -12,7 +12,7 @@
 namespace rankd::push {
 
 struct Row {
-  std::optional<int64_t> rank;  // none for a hidden member
+  std::optional<int64_t> rank;  // A hidden member has none.
   std::string_view member;
   std::string_view score;
   Nanos time = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 #include "http/caller.h"
 #include "http/parameters.h"
@@ -11,7 +12,7 @@ namespace rankd::http {
 // All that a route's handler is given.
 struct Context {
   Caller& caller;
-  std::string key;  // from the path, if the route has it
+  std::string key;  // This and `member` come from the path, if the route has them.
   std::string member;
   Parameters query;
   Parameters body;
@@ -24,9 +25,9 @@ using Handler = Result<Response> (*)(Context&);
 // A row of the route table. openapi.json describes each.
 struct Route {
   std::string_view method;
-  std::string_view path;  // {key} and {member} each stand for one segment
+  std::string_view path;  // {key} and {member} each stand for one segment.
   Handler handler;
-  bool may_be_public = false;  // `http-public` opens it to anyone
+  bool may_be_public = false;  // Whether `http-public` opens it to anyone.
 };
 
 std::span<const Route> board_routes();

@@ -1,7 +1,7 @@
 // A board's options in plain words.
 
 import {fieldsOf, isWindow, itemsOf} from './board.js';
-import {capitalised, counted, durationText, momentText, now, spanText} from './format.js';
+import {capitalised, counted, durationText, momentText, now, scoreText, spanText} from './format.js';
 
 /** @import {Info} from './types.js' */
 
@@ -79,6 +79,13 @@ export function deadlineText({opens, closes, end}, kind) {
   return resets ? coming('Resets', resets) : '';
 }
 
+/** @param {string} bounds Such as "0 *". */
+function acceptText(bounds) {
+  const [lowest, highest] = bounds.split(' ').map((bound) => scoreText(bound.replaceAll('*', 'any')));
+  if (lowest === 'any') return `Up to ${highest}`;
+  return highest === 'any' ? `${lowest} or more` : `${lowest} to ${highest}`;
+}
+
 /** @param {string[]} grouping Its name, and its total if it has one. */
 function groupingText([name = '', total]) {
   if (!total) return name;
@@ -109,7 +116,7 @@ export function rulesOf(info) {
     ['Opens', info.opens ? momentText(info.opens) : ''],
     ['Closes', info.closes ? momentText(info.closes) : ''],
     ['Attempts', info.attempts ? `${info.attempts} each` : ''],
-    ['Accepts', info.accept && String(info.accept).replaceAll('*', 'any').replace(' ', ' to ')],
+    ['Accepts', info.accept && acceptText(info.accept)],
     ['Keeps', info.cap ? `The top ${info.cap.toLocaleString()}` : ''],
     ['Drops the idle', info.idle && `After ${durationText(info.idle)}`],
     ['History', info.history && `Kept for ${durationText(info.history)}`],

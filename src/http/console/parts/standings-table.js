@@ -8,6 +8,8 @@ import {nameIn} from '../lib/names.js';
 /** @import {Name, Row} from '../lib/types.js' */
 
 const MARK_MS = 5000;
+// One climb pushes many down, so their marks must not stay to crowd out its own.
+const FALL_MARK_MS = 1200;
 const SLIDE = {duration: 350, easing: 'ease-out'};
 
 /**
@@ -84,7 +86,7 @@ class Line {
   mark(style, sign, words) {
     fill(this.move, h('span', {class: style, role: 'img', 'aria-label': words}, sign));
     clearTimeout(this.markTimer);
-    this.markTimer = setTimeout(() => fill(this.move), MARK_MS);
+    this.markTimer = setTimeout(() => fill(this.move), style === 'down' ? FALL_MARK_MS : MARK_MS);
   }
 }
 

@@ -110,7 +110,7 @@ function ranksCard({member, standing: {periods, groups}}) {
     ...groups.map((each) => line(`${capitalised(each.grouping)}: ${isolated(nameIn(each, 'group'))}`, each)),
   ];
   const columns = [
-    {title: 'Where', style: 'fills'},
+    {title: 'Where', style: 'fills wraps'},
     {title: 'Rank', style: 'number score'},
     {title: h('span', {class: 'spoken'}, 'Members'), style: 'muted small'},
     {title: 'Score', style: 'number'},
@@ -144,9 +144,9 @@ function historyCard(visit, profile) {
       {x: [charted[0], charted.at(-1)].map((write) => recentMomentText(write?.time ?? 0)), dots: true},
     );
   const columns = [
-    {title: 'When'},
+    {title: 'When', style: 'when'},
     {title: 'Score sent', style: 'number score'},
-    {title: 'Details', style: 'fills muted'},
+    {title: 'Details', style: 'fills yields muted'},
     {title: h('span', {class: 'spoken'}, 'Actions')},
   ];
   const lines = history.map((write) => [
@@ -200,11 +200,13 @@ export async function memberScreen(visit, key, member) {
     link: (name) => memberAddress(key, name),
   });
   neighbours.show(profile.neighbours);
+  const ranks = h('div', {class: 'contents'}, ranksCard(profile));
   // The lists with buttons stay as they are, so that none moves away under a moderator's hand.
   keepFresh(visit, REFRESH_MS, async () => {
     const latest = await loadProfile(board, member, visit.signal);
     fill(figures, tiles(latest));
     neighbours.show(latest.neighbours);
+    if (!ranks.matches(':hover, :focus-within')) fill(ranks, ranksCard(latest));
   });
   const meta = row && nameIn(row, 'meta');
   return h(
@@ -226,7 +228,7 @@ export async function memberScreen(visit, key, member) {
       h(
         'div',
         {class: 'stack'},
-        ranksCard(profile),
+        ranks,
         meta && card('Sent with the score', cardBody(h('code', {dir: 'auto'}, toLabel(meta)))),
         moderationCard(visit, profile),
       ),
