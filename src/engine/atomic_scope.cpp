@@ -40,8 +40,8 @@ Status AtomicScope::run(Request request, resp::Writer& reply) {
   return run_checked(invocation, reply);
 }
 
-Status AtomicScope::run_for_script(Request request, resp::Writer& reply, bool read_only) {
-  read_only_ = read_only;
+Status AtomicScope::run_for_script(Request request, resp::Writer& reply, Writes writes) {
+  writes_ = writes;
   const Invocation invocation{engine_.table().find(request), request};
   const InstalledCommand* const command = invocation.command;
   if (command == nullptr || (!command->subcommands.empty() && request.size() > 1)) {

@@ -134,10 +134,13 @@ size_t log_bytes(Request request) {
 Status Dispatcher::admit_write(unsigned flags, size_t bytes) {
   if (scope_ == nullptr || !scope_->gates_each_write_)
     return engine_.node().admit_write(bytes, (flags & kGrows) != 0);
-  if (scope_->read_only_) return fail("Write commands are not allowed from read-only scripts.");
+  if (scope_->writes_ == AtomicScope::Writes::kNone) {
+    return fail("Write commands are not allowed from read-only scripts.");
+  }
   // A script that has begun to write may go on above maxmemory, or it would be left half done. It still
   // may not copy whole boards there.
-  const bool grows = (flags & kGrows) != 0 && (!scope_->wrote_ || (flags & kFast) == 0);
+  const bool may_go_on = scope_->wrote_ || scope_->writes_ == AtomicScope::Writes::kAboveMaxmemory;
+  const bool grows = (flags & kGrows) != 0 && (!may_go_on || (flags & kFast) == 0);
   RANKD_TRY(engine_.node().admit_write(bytes, grows));
   scope_->wrote_ = true;
   return {};

@@ -56,6 +56,20 @@ class TwemproxyTest(harness.TestCase):
         [owner] = [shard for shard in self.shards if shard.exists("lap:1")]
         self.assertEqual(owner.execute_command("LB.GET", "lap:1", "ada")[:3], [1, "ada", "61000"])
 
+    def test_leaderboard_commands_pass_inside_a_script(self):
+        def through_proxy(command, key, *arguments):
+            script = "return redis.call(ARGV[1], KEYS[1], unpack(ARGV, 2))"
+            return self.proxy.eval(script, 1, key, command, *arguments)
+
+        for key in (f"{{game{number}}}" for number in range(20)):
+            through_proxy("LB.SUBMIT", key, "zed", 5)
+            self.assertEqual(through_proxy("LB.SUBMIT", key, "ada", 5)[:3], [2, "ada", "5"])
+            [owner] = [shard for shard in self.shards if shard.exists(key)]
+            top = owner.execute_command("LB.TOP", key, 2)
+            self.assertEqual(through_proxy("LB.TOP", key + "@all", 2), top)
+            self.assertEqual(self.proxy.zrevrange(key, 0, -1), ["zed", "ada"])
+        self.assertGreater(min(shard.dbsize() for shard in self.shards), 0)
+
     def test_a_lost_shard_gives_errors_and_its_boards_do_not_move(self):
         self.proxy.zadd("lap:1", {"ada": 61_000})
         owner = 0 if self.shards[0].exists("lap:1") else 1

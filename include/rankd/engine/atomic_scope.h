@@ -10,6 +10,9 @@ namespace rankd::engine {
 // nest, as when a transaction holds a script. The commands in a scope need not know that they are in one.
 class AtomicScope {
  public:
+  // Which writes a script may make.
+  enum class Writes : uint8_t { kNone, kUsual, kAboveMaxmemory };
+
   AtomicScope(Engine& engine, Session& session);
   explicit AtomicScope(Call& call) : AtomicScope(call.engine, call.session) {}
   AtomicScope(const AtomicScope&) = delete;
@@ -22,8 +25,8 @@ class AtomicScope {
   // Runs a request with the session's rights, and writes its reply to `reply`. An error is returned
   // instead of written. A SELECT lasts until the scope ends.
   Status run(Request request, resp::Writer& reply);
-  // The same, but it refuses the commands that a script may not use, and all writes if `read_only`.
-  Status run_for_script(Request request, resp::Writer& reply, bool read_only);
+  // The same, but it refuses the commands that a script may not use.
+  Status run_for_script(Request request, resp::Writer& reply, Writes writes);
   // Whether either of those has let a write through the gate.
   bool wrote() const { return wrote_; }
 
@@ -43,7 +46,7 @@ class AtomicScope {
   node::Node::OpenUnit unit_;
   int db_;
   bool gates_each_write_ = false;  // True once run() has been used.
-  bool read_only_ = false;
+  Writes writes_ = Writes::kUsual;
   bool wrote_ = false;
 };
 

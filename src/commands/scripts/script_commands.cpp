@@ -42,12 +42,17 @@ Status admit_declared(Call& call, const scripting::Declaration& declared, bool r
   return call.engine.node().admit_write(0, !declared.allow_oom);
 }
 
+AtomicScope::Writes allowed_writes(const scripting::Declaration& declared, bool read_only) {
+  if (read_only || declared.no_writes) return AtomicScope::Writes::kNone;
+  return declared.allow_oom ? AtomicScope::Writes::kAboveMaxmemory : AtomicScope::Writes::kUsual;
+}
+
 Status run_script(Call& call, const scripting::Script& script, const Interpreter::Run& given,
                   bool read_only) {
   constexpr size_t kKeptReplyBytes = 64 << 10;
   RANKD_TRY(admit_declared(call, script.declared, read_only));
   auto& scripts = call.family_state<Scripts>();
-  ScriptRun run(call, read_only || script.declared.no_writes, scripts.replies);
+  ScriptRun run(call, allowed_writes(script.declared, read_only), scripts.replies);
   scripts.running = &run;
   Status status = scripts.lua->run(script, given, run, call.reply);
   scripts.running = nullptr;
@@ -106,8 +111,7 @@ Status script_kill(Call& call) {
   if (running->wrote()) {
     return Error{
         "Sorry the script already executed write commands against the dataset. You can either wait the "
-        "script "
-        "termination or kill the server in a hard way using the SHUTDOWN NOSAVE command.",
+        "script termination or kill the server in a hard way using the SHUTDOWN NOSAVE command.",
         "UNKILLABLE"};
   }
   running->kill();

@@ -16,18 +16,18 @@ Nanos busy_from(Nanos start, Millis threshold) {
 
 }  // namespace
 
-ScriptRun::ScriptRun(Call& call, bool read_only, std::optional<resp::Writer>& replies)
+ScriptRun::ScriptRun(Call& call, AtomicScope::Writes writes, std::optional<resp::Writer>& replies)
     : call_(call),
       scope_(call),
       replies_(replies),
       serve_others_at_(busy_from(call.engine.now(), call.settings.busy_reply_threshold)),
-      read_only_(read_only) {}
+      writes_(writes) {}
 
 std::string_view ScriptRun::call(scripting::Texts request, bool resp3) {
   replies_->rewind(0);
   replies_->set_resp3(resp3);
   replies_->set_limit(call_.settings.script_memory_limit);
-  Status status = scope_.run_for_script(request, *replies_, read_only_);
+  Status status = scope_.run_for_script(request, *replies_, writes_);
   if (replies_->overflowed()) {
     replies_.emplace();
     status = fail("the command's reply is larger than script-memory-limit");

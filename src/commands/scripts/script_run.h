@@ -13,7 +13,7 @@ namespace rankd::commands {
 class ScriptRun : public scripting::Host {
  public:
   // `replies` holds the reply of each command in turn. It outlives the run so that its memory is reused.
-  ScriptRun(Call& call, bool read_only, std::optional<resp::Writer>& replies);
+  ScriptRun(Call& call, AtomicScope::Writes writes, std::optional<resp::Writer>& replies);
 
   bool wrote() const { return scope_.wrote(); }
   // The script ends at its next check.
@@ -29,7 +29,7 @@ class ScriptRun : public scripting::Host {
   AtomicScope scope_;
   std::optional<resp::Writer>& replies_;
   Nanos serve_others_at_;  // on the monotonic clock
-  bool read_only_;
+  AtomicScope::Writes writes_;
   bool busy_ = false;
   bool killed_ = false;
 };
