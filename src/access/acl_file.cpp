@@ -22,6 +22,8 @@ std::vector<std::string> words_of(std::string_view line) {
 }  // namespace
 
 Result<std::vector<config::UserRules>> parse_acl_file(std::string_view text, std::string_view file_name) {
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   std::vector<config::UserRules> definitions;
   size_t number = 0;
   for (const std::string_view line : split(text, '\n')) {

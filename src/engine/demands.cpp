@@ -31,6 +31,7 @@ access::Categories categories_of(const InstalledCommand& command, access::Form f
   }
   if (has(kAdmin)) categories |= category("admin");
   if (has(kAdmin | kDangerous)) categories |= category("dangerous");
+  if (has(kConnection)) categories |= category("connection");
   if (has(kBlocking)) categories |= category("blocking");
   return categories;
 }

@@ -5,6 +5,7 @@
 #include "rankd/engine/client_line.h"
 #include "rankd/engine/demands.h"
 #include "rankd/engine/engine.h"
+#include "rankd/keyspace/database.h"
 #include "rankd/keyspace/keyspace.h"
 
 namespace rankd::engine {
@@ -85,7 +86,7 @@ std::optional<Denial> Rights::denial(const access::User& user, int db, const Inv
   if (!user.commands().allows(command.id, form_of(invocation))) deny(Denial::kCommand, command.name);
 
   for_each_key_use(invocation, [&](std::string_view key, access::Use use) {
-    if (!may_use(user, db, key, use)) deny(Denial::kKey, key);
+    if (!may_name(user, {db, key}, use, invocation)) deny(Denial::kKey, key);
   });
   if (command.keys.in_options != nullptr) {
     command.keys.in_options(invocation.request, [&](std::string_view key, bool pattern) {
@@ -106,6 +107,21 @@ std::optional<Denial> Rights::denial(const access::User& user, int db, const Inv
 bool Rights::may_use(const access::User& user, int db, std::string_view key, access::Use use) const {
   const bool may_be_part = key.find('@') != std::string_view::npos;
   return user.keys().allow(may_be_part ? engine_.keyspace().owner_name({db, key}) : key, use);
+}
+
+bool Rights::may_name(const access::User& user, keyspace::Key key, access::Use use,
+                      const Invocation& invocation) const {
+  const InstalledCommand& command = *invocation.command;
+  // A destination is never a part of a board, and it may lie in another database.
+  if (use != access::kReading && command.keys.written != KeyPositions::kWritesAll) {
+    return user.keys().allow(key.name, use);
+  }
+  if (may_use(user, key.db, key.name, use)) return true;
+  // Until `game` is made, `game@week` is only a missing key. A user of `game` may find it empty, but may
+  // neither write it nor make a view of it, since it could become somebody else's key.
+  const bool only_looks = (command.flags & kWrite) == 0 && form_of(invocation) == access::Form::kUsual;
+  return only_looks && user.keys().allow(keyspace::KeyName(key.name).base, use) &&
+         engine_.keyspace().database(key.db).peek(key.name) == nullptr;
 }
 
 Error Rights::refuse(const Session& session, Denial denial) {

@@ -59,7 +59,11 @@ bool Keyspace::catch_up(Key key, Budget& budget) {
 }
 
 std::string_view Keyspace::owner_name(Key key) const {
-  return is_part_name(databases_[key.db]->keys(), *common_, key.name) ? KeyName(key.name).base : key.name;
+  const Database& home = *databases_[key.db];
+  // A board that has expired is removed by the next command on its part, which then has a name of its own.
+  const bool is_part =
+      is_part_name(home.keys(), *common_, key.name) && home.deadline(key.name) >= home.expiry_horizon();
+  return is_part ? KeyName(key.name).base : key.name;
 }
 
 std::set<std::string_view> Keyspace::dependencies(int db, std::vector<std::string_view> names) const {

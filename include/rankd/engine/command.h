@@ -91,6 +91,7 @@ enum Flag : unsigned {
   kOneChannel = 1U << 20,       // its first argument is a channel
   kChannels = 1U << 21,         // all its arguments are channels
   kChannelPatterns = 1U << 22,  // all its arguments are patterns of channels
+  kConnection = 1U << 23,       // in the @connection category, although its family is not
 };
 
 // Where a request has its keys. The command's name is at 0, and -1 is the last argument.

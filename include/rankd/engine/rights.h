@@ -9,6 +9,7 @@
 #include "rankd/access/users.h"
 #include "rankd/config/settings.h"
 #include "rankd/engine/session.h"
+#include "rankd/keyspace/key.h"
 #include "rankd/node/info.h"
 
 namespace rankd::engine {
@@ -65,6 +66,8 @@ class Rights {
 
  private:
   Status check_closely(const Session& session, const Invocation& invocation);
+  bool may_name(const access::User& user, keyspace::Key key, access::Use use,
+                const Invocation& invocation) const;
   Error refuse(const Session& session, access::Denial denial);
   bool may_go_on(const Session& session) const;
   Status define_users(const config::Settings& settings);

@@ -208,15 +208,15 @@ Status command_getkeys(Call& call) {
 }
 
 constexpr Command kIntrospectionCommands[] = {
-    {"command", -1, 0, kNoKeys, command_info, "", "Describes every command, as COMMAND INFO does."},
-    {"command|count", 2, 0, kNoKeys, command_count, "", "Counts the commands."},
-    {"command|info", -2, 0, kNoKeys, command_info, "[command-name [command-name ...]]",
+    {"command", -1, kConnection, kNoKeys, command_info, "", "Describes every command, as COMMAND INFO does."},
+    {"command|count", 2, kConnection, kNoKeys, command_count, "", "Counts the commands."},
+    {"command|info", -2, kConnection, kNoKeys, command_info, "[command-name [command-name ...]]",
      "Gives commands' arity, flags and key positions."},
-    {"command|docs", -2, 0, kNoKeys, command_docs, "[command-name [command-name ...]]",
+    {"command|docs", -2, kConnection, kNoKeys, command_docs, "[command-name [command-name ...]]",
      "Gives commands' summaries and arguments, which redis-cli shows as hints."},
-    {"command|list", -2, 0, kNoKeys, command_list, "[FILTERBY <PATTERN pattern | ACLCAT category>]",
+    {"command|list", -2, kConnection, kNoKeys, command_list, "[FILTERBY <PATTERN pattern | ACLCAT category>]",
      "Lists the names of commands."},
-    {"command|getkeys", -3, 0, kNoKeys, command_getkeys, "command [arg [arg ...]]",
+    {"command|getkeys", -3, kConnection, kNoKeys, command_getkeys, "command [arg [arg ...]]",
      "Picks out a command's keys."},
 };
 

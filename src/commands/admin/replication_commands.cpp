@@ -157,7 +157,7 @@ constexpr Command kReplicationCommands[] = {
     {"slaveof", 3, kAdmin, kNoKeys, replicaof, "<host port | NO ONE>", "The older name of REPLICAOF."},
     {"role", 1, kFast | kAdmin, kNoKeys, role, "",
      "Answers a primary's replicas, or a replica's primary and link."},
-    {"wait", 3, kBlocking, kNoKeys, wait_for_replicas, "numreplicas timeout",
+    {"wait", 3, kBlocking | kConnection, kNoKeys, wait_for_replicas, "numreplicas timeout",
      "Waits until that many replicas hold every write so far, or for timeout milliseconds; answers how many "
      "do."},
     {"repl.follow", -8, kAdmin | kNotInMulti, kNoKeys, repl_follow,
