@@ -8,6 +8,13 @@ int64_t Attempts::spent(int64_t period, std::string_view member) const {
   return count ? static_cast<int64_t>((*count)[0]) : 0;
 }
 
+std::vector<int64_t> Attempts::periods() const {
+  std::vector<int64_t> numbers;
+  numbers.reserve(periods_.size());
+  for (const auto& [number, counts] : periods_) numbers.push_back(number);
+  return numbers;
+}
+
 const ranking::Index* Attempts::members(int64_t period) const {
   const auto counts = periods_.find(period);
   return counts != periods_.end() ? &counts->second.index() : nullptr;

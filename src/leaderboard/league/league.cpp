@@ -35,6 +35,13 @@ std::optional<League::Seat> League::seat(int64_t round, std::string_view member)
   return numbers ? std::optional(seat_from(*numbers)) : std::nullopt;
 }
 
+std::vector<int64_t> League::rounds() const {
+  std::vector<int64_t> numbers;
+  numbers.reserve(rounds_.size());
+  for (const auto& [number, round] : rounds_) numbers.push_back(number);
+  return numbers;
+}
+
 const ranking::Index* League::seated(int64_t round) const {
   const auto found = rounds_.find(round);
   return found != rounds_.end() ? &found->second.seats.index() : nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <vector>
 
 #include "rankd/base/reclaimer.h"
 #include "rankd/leaderboard/change.h"
@@ -13,6 +14,8 @@ namespace rankd::leaderboard {
 class Attempts {
  public:
   int64_t spent(int64_t period, std::string_view member) const;
+  // The periods in which anybody has spent any, oldest first.
+  std::vector<int64_t> periods() const;
   // Null if nobody has spent any in that period.
   const ranking::Index* members(int64_t period) const;
   bool knows(std::string_view member) const;

@@ -35,6 +35,8 @@ class League final : public Listener {
   // The members that are above the lowest tier.
   const ranking::Index& tiered() const { return tiers_.index(); }
   std::optional<Seat> seat(int64_t round, std::string_view member) const;
+  // The rounds in which anybody has had a seat, oldest first.
+  std::vector<int64_t> rounds() const;
   // The members that have a seat in that round; null if nobody has had one.
   const ranking::Index* seated(int64_t round) const;
   // The seat's tier, such as `silver`, or its cohort, such as `silver-3`.

@@ -41,6 +41,8 @@ class Window {
   size_t bytes() const { return sizeof *this + board_.bytes() + trails_.index().bytes() + trail_bytes_; }
   bool has_left(int64_t bucket) const { return bucket <= current_ - length_; }
 
+  // The members that have a trail.
+  const ranking::Index& members() const { return trails_.index(); }
   // Whether the member has a trail. It may have one and no entry yet, if it wrote ahead of the clock.
   bool has(std::string_view member) const { return trails_.find(member) != nullptr; }
   // The member's buckets that have not left, oldest first.

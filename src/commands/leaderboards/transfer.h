@@ -1,0 +1,20 @@
+#pragma once
+
+// A board travels as facts: small maps of texts, each of which says one thing that the board holds.
+// docs/archives.md lists them. transfer.cpp writes them, and transfer_import.cpp applies them.
+
+#include <array>
+#include <string_view>
+
+#include "rankd/commands/command.h"
+
+namespace rankd::commands {
+
+// A member's group is the property of this name followed by the grouping's.
+inline constexpr std::string_view kGroupProperty = "group:";
+// These are in the order of leaderboard::change::Move. A move that is undecided has no name.
+inline constexpr std::array<std::string_view, 4> kFactMoves = {"", "stay", "up", "down"};
+
+Status lb_import(Call& call);
+
+}  // namespace rankd::commands

@@ -1,0 +1,292 @@
+// LB.IMPORT, which turns one fact into the changes that make it true. A client may send any fact to any
+// board, so each is checked in full before anything is committed.
+
+#include <algorithm>
+#include <map>
+
+#include "commands/boards.h"
+#include "rankd/leaderboard/groups/regroup.h"
+#include "readers.h"
+#include "transfer.h"
+
+namespace rankd::commands {
+namespace {
+
+// Reads one fact's properties, and decides its changes. Like Arguments, it holds its first error, after
+// which what it reads is of no use but does no harm.
+class FactReader {
+ public:
+  FactReader(Call& call, const keyspace::Edit& edit)
+      : args_(call.args), options_(edit.options()), board_(edit.leaderboard()), now_(call.keyspace.time()) {
+    constexpr size_t kMostProperties = 32;
+    while (!args_.done()) {
+      const std::string_view name = args_.text();
+      const std::string_view value = equals_ignoring_case(name, "member") ? args_.member() : args_.text();
+      if (!unread_.emplace(to_lower(name), value).second)
+        refuse(fail("the property {} is given twice", quote(name)));
+      if (unread_.size() > kMostProperties) refuse(fail("a fact has at most {} properties", kMostProperties));
+    }
+  }
+
+  // There are no changes if the board does not keep the fact's period.
+  Result<std::vector<leaderboard::BoardChange>> read() {
+    using Read = void (FactReader::*)();
+    static constexpr std::pair<std::string_view, Read> kTypes[] = {
+        {"season", &FactReader::read_season}, {"hidden", &FactReader::read_hidden},
+        {"groups", &FactReader::read_groups}, {"tier", &FactReader::read_tier},
+        {"seat", &FactReader::read_seat},     {"seats", &FactReader::read_seats},
+        {"entry", &FactReader::read_entry},   {"bucket", &FactReader::read_bucket},
+        {"meta", &FactReader::read_meta},     {"attempts", &FactReader::read_attempts},
+        {"round", &FactReader::read_round}};
+    const std::string_view type = text("fact");
+    const auto* const known = std::find_if(std::begin(kTypes), std::end(kTypes), [&](const auto& each) {
+      return equals_ignoring_case(each.first, type);
+    });
+    known != std::end(kTypes) ? (this->*known->second)()
+                              : refuse(fail("{} is no type of fact that can be imported", quote(type)));
+    if (!unread_.empty())
+      refuse(fail("this fact cannot have the property {}", quote(unread_.begin()->first)));
+    RANKD_TRY(args_.status());
+    if (!is_kept_) changes_.clear();
+    return std::move(changes_);
+  }
+  bool is_kept() const { return is_kept_; }
+
+ private:
+  // These are far beyond what a board can reach, and far from overflowing.
+  static constexpr int64_t kMostCount = int64_t{1} << 39;
+  static constexpr int64_t kMostAttempts = int64_t{1} << 50;
+
+  void read_season() {
+    const int64_t season = number(2, kMostCount);
+    const Nanos start = time();
+    const auto all =
+        board_ != nullptr ? board_->periods().series() : std::span<const leaderboard::Periods::Series>();
+    const auto series =
+        std::find_if(all.begin(), all.end(), [](const auto& each) { return each.timeline.is_manual(); });
+    if (series == all.end()) return refuse(fail("the board has no seasons that LB.SEASON starts"));
+    // Moving a season that has begun would put entries and seats into the future.
+    const int64_t next = std::ssize(series->timeline.season_starts()) + 2;
+    if (season != next || start < series->timeline.start(next - 1)) {
+      return refuse(fail("seasons must come in order, and the next is {}", next));
+    }
+    changes_.emplace_back(leaderboard::change::StartSeason{season, start});
+  }
+
+  void read_hidden() { changes_.emplace_back(leaderboard::change::SetHidden{text("member"), true}); }
+
+  void read_groups() {
+    if (options_.groupings.empty()) return refuse(fail("the board has no GROUPS"));
+    const std::string_view member = text("member");
+    std::vector<std::string_view> groups;
+    for (const leaderboard::Grouping& grouping : options_.groupings) {
+      groups.push_back(optional_text(std::string(kGroupProperty) + to_lower(grouping.name)).value_or(""));
+      if (const Status valid = leaderboard::check_group_name(groups.back()); !valid.ok())
+        refuse(valid.error());
+    }
+    if (!unread_.contains("period")) return regroup(member, groups);
+    const leaderboard::PeriodId past = period();
+    if (!kind_of(past).recurs()) return refuse(fail("only a period that ends keeps groups of its own"));
+    const ranking::Board* const stored = board_->periods().find(past);
+    if (is_kept_ && (stored == nullptr || !stored->find(member)))
+      refuse(fail("the member has no entry in that period"));
+    changes_.emplace_back(leaderboard::change::KeepGroups{past, member, std::move(groups)});
+  }
+
+  // As with LB.GROUP, a period that has ended keeps the groups that the member had.
+  void regroup(std::string_view member, const std::vector<std::string_view>& groups) {
+    std::vector<leaderboard::Assignment> assignments;
+    for (size_t i = 0; i < groups.size(); ++i) assignments.push_back({options_.groupings[i].name, groups[i]});
+    auto planned = leaderboard::Regroup::plan(options_, board_, member, assignments);
+    if (!planned.ok()) return refuse(planned.error());
+    regroup_ = std::move(*planned);
+    RANKD_CHECK_OK(regroup_.emit_changes([this](const leaderboard::BoardChange& change) {
+      changes_.push_back(change);
+      return Status();
+    }));
+  }
+
+  void read_tier() { changes_.emplace_back(leaderboard::change::SetTier{text("member"), tier()}); }
+
+  // The seat counts as decided until a `round` says otherwise, or a past round would end half filled.
+  void read_seat() {
+    const std::string_view move = optional_text("move").value_or("stay");
+    const auto* const named = std::find(kFactMoves.begin() + 1, kFactMoves.end(), move);
+    if (named == kFactMoves.end()) return refuse(fail("bad move {}: expected stay, up or down", quote(move)));
+    changes_.emplace_back(leaderboard::change::Seat{
+        first_kind_period(), text("member"), tier(), static_cast<uint64_t>(number(0, kMostCount)),
+        static_cast<leaderboard::change::Move>(named - kFactMoves.begin())});
+  }
+
+  // The count only grows, so that no seat is given out twice.
+  void read_seats() {
+    leaderboard::change::CountSeats count{first_kind_period(), tier(),
+                                          static_cast<uint64_t>(number(0, kMostCount))};
+    if (!args_.ok()) return;
+    count.given = std::max(count.given, board_->league().next_seat(count.round, "", count.tier).number);
+    changes_.emplace_back(count);
+  }
+
+  // A round is undecided as soon as one of its seats is.
+  void read_round() {
+    if (!options_.is_league()) return refuse(fail("the board is no league: it has no TIERS"));
+    const int64_t round = first_kind_period();
+    const leaderboard::League& league = board_->league();
+    if (round > board_->periods().current(0).number) return refuse(fail("that round has not begun"));
+    if (league.undecided().value_or(round) != round) return refuse(fail("another round is still undecided"));
+    const ranking::Index* const members = league.seated(round);
+    if (members == nullptr || members->empty()) return;
+    first_seated_ = members->first().member();
+    const auto seat = league.seat(round, first_seated_);
+    if (seat)
+      changes_.emplace_back(leaderboard::change::Seat{round, first_seated_, seat->tier, seat->number});
+  }
+
+  void read_entry() {
+    const leaderboard::PeriodId where = period();
+    if (kind_of(where).type == leaderboard::PeriodKind::kWindow)
+      return refuse(fail("a window has buckets, not entries"));
+    const std::string_view member = put(where);
+    if (options_.idle != 0)
+      changes_.emplace_back(leaderboard::change::Touch{member, leaderboard::start_of_millisecond(now_)});
+  }
+
+  void read_bucket() {
+    const leaderboard::PeriodId bucket{window().kind, number(INT64_MIN, INT64_MAX)};
+    if (args_.ok()) check_period(bucket);
+    put(bucket);
+  }
+
+  void read_meta() {
+    if (!unread_.contains("meta")) refuse(fail("the fact lacks the property meta"));
+    changes_.emplace_back(leaderboard::change::SetMeta{window(), text("member"), meta().value_or("")});
+  }
+
+  void read_attempts() {
+    if (options_.attempts == 0) return refuse(fail("the board has no ATTEMPTS"));
+    changes_.emplace_back(leaderboard::change::SetAttempts{first_kind_period(), text("member"),
+                                                           number(-kMostAttempts, kMostAttempts)});
+  }
+
+  // Returns the member. As after LB.FIX, its remembered writes no longer explain its entries, so they go.
+  std::string_view put(leaderboard::PeriodId where) {
+    const std::string_view member = text("member");
+    const auto score = options_.schema->parse_score(text("score"));
+    if (!score.ok()) refuse(score.error());
+    if (score.ok()) changes_.emplace_back(leaderboard::change::Put{where, member, {*score, time()}, meta()});
+    if (options_.history != 0) changes_.emplace_back(leaderboard::change::Unremember{member});
+    return member;
+  }
+
+  void refuse(Error error) { args_.fail(std::move(error)); }
+
+  std::optional<std::string_view> optional_text(const std::string& name) {
+    const auto taken = unread_.extract(name);
+    return taken ? std::optional(taken.mapped()) : std::nullopt;
+  }
+
+  std::string_view text(const std::string& name) {
+    const auto value = optional_text(name);
+    if (!value) refuse(fail("the fact lacks the property {}", name));
+    return value.value_or("");
+  }
+
+  int64_t number(int64_t least, int64_t most) {
+    const std::string_view given = text("number");
+    const auto value = parse_integer(given);
+    if (!value || *value < least || *value > most)
+      refuse(fail("bad number {}: it is no integer, or out of range", quote(given)));
+    return value.value_or(0);
+  }
+
+  Nanos time() {
+    const std::string_view given = text("time");
+    const auto value = parse_scaled(given, kMillisecondPlaces);
+    if (!value || value->fit != Scaled::kExact)
+      refuse(fail("bad time {}: expected Unix milliseconds", quote(given)));
+    return value ? value->floor : 0;
+  }
+
+  std::optional<std::string_view> meta() {
+    const auto value = optional_text("meta");
+    if (value && value->size() > keyspace::Edit::kMaxMeta) {
+      refuse(fail("the metadata has {} bytes, and the limit is {}", value->size(), keyspace::Edit::kMaxMeta));
+    }
+    return value;
+  }
+
+  uint8_t tier() {
+    const std::string_view name = text("tier");
+    for (size_t tier = 0; tier < options_.tiers.size(); ++tier) {
+      if (equals_ignoring_case(options_.tiers[tier].name, name)) return static_cast<uint8_t>(tier);
+    }
+    refuse(fail("the board has no tier {}", quote(name)));
+    return 0;
+  }
+
+  leaderboard::PeriodKind kind_of(leaderboard::PeriodId where) const {
+    return options_.periods.empty() ? leaderboard::PeriodKind() : options_.periods[where.kind];
+  }
+
+  leaderboard::PeriodId period() {
+    if (options_.periods.empty()) return {};
+    const auto named = board_->periods().parse(text("period"));
+    named.ok() ? check_period(*named) : refuse(named.error());
+    return args_.ok() ? *named : leaderboard::PeriodId();
+  }
+
+  void check_period(leaderboard::PeriodId where) {
+    const leaderboard::Periods& periods = board_->periods();
+    if (where < periods.period_at(where.kind, leaderboard::kLongAgo) ||
+        where > periods.period_at(where.kind, leaderboard::kForever)) {
+      return refuse(fail("the board can have no such period"));
+    }
+    is_kept_ = periods.keeps(where);
+  }
+
+  int64_t first_kind_period() {
+    const leaderboard::PeriodId where = period();
+    if (where.kind != 0)
+      refuse(fail("the period must be of the first kind, which is {}", options_.periods[0].text()));
+    return where.number;
+  }
+
+  leaderboard::PeriodId window() {
+    const leaderboard::PeriodId where = period();
+    if (kind_of(where).type != leaderboard::PeriodKind::kWindow)
+      refuse(fail("the period must be a rolling window"));
+    return where;
+  }
+
+  Arguments& args_;
+  const leaderboard::Options& options_;
+  const leaderboard::Leaderboard* board_;  // This is null for a plain board.
+  Nanos now_;
+  std::map<std::string, std::string_view> unread_;
+  std::vector<leaderboard::BoardChange> changes_;
+  bool is_kept_ = true;
+  // The changes refer to the texts in these two.
+  leaderboard::Regroup regroup_;
+  std::string first_seated_;
+};
+
+}  // namespace
+
+Status lb_import(Call& call) {
+  const auto key = call.args.key();
+  auto edit = edit_key(call, key);
+  RANKD_TRY(edit);
+  if (!edit->exists()) return fail("no such key {}: make the board with LB.CREATE", quote(key));
+  FactReader reader(call, *edit);
+  const auto changes = reader.read();
+  RANKD_TRY(changes);
+  size_t bytes = 0;
+  for (const std::string_view argument : call.args.all()) bytes += argument.size();
+  RANKD_TRY(edit->reserve(changes->size(), changes->size() * bytes));
+  for (const leaderboard::BoardChange& change : *changes) edit->commit(change);
+  edit->finish();
+  call.reply.integer(reader.is_kept() ? 1 : 0);
+  return {};
+}
+
+}  // namespace rankd::commands
