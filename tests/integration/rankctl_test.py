@@ -242,7 +242,7 @@ class CommandLine(RankctlCase):
         self.assertNotIn("barley", self.rankctl("top", "b", status=1, RANKD_PASSWORD="barley").stderr)
 
     def test_help_and_bad_usage(self):
-        for command in "top", "import", "export", "migrate":
+        for command in "top", "import", "export", "find", "hide", "unhide", "rename", "forget", "migrate":
             self.assertIn(f"  rankctl {command} ", self.rankctl(command, "--help").stdout)
         for words in [], ["tpo"], ["top"], ["top", "b", "-n", "-1"], ["export", "b", "--format", "xml"]:
             self.assertEqual(self.rankctl(*words, status=2).stdout, "")

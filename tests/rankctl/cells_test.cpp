@@ -147,7 +147,7 @@ TEST(Scores, AColumnSharesItsUnit) {
 TEST(Scores, AMissingOneIsToldFromAMistypedOne) {
   for (const std::string_view cell : {"", " ", "DNF", "-", "—", "N/A", "#DIV/0!", "NaN"})
     EXPECT_TRUE(is_unscored(cell)) << cell;
-  for (const std::string_view cell : {"0", "½", "inf", "1O.5", "+1 Lap"})
+  for (const std::string_view cell : {"0", "½", "inf", "1O.5", "+1 Lap", "５２", "⅓"})
     EXPECT_FALSE(is_unscored(cell)) << cell;
 }
 

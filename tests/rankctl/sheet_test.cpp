@@ -167,6 +167,9 @@ TEST(Sheets, WithoutAHeaderColumnsHaveNumbers) {
   for (const std::string_view text : {"a,61.5\nb,2\n", "a;61,5\nb;2\n", "\ufeffa\t61,5\r\n\r\nb\t2"}) {
     EXPECT_EQ(imported(text, numbered), "score:dec1:asc a=61.5 b=2.0") << text;
   }
+  EXPECT_EQ(imported("sep=;\nCup\na;1\nb;2\n", numbered), "score:int:asc a=1 b=2");
+  EXPECT_THAT(read_sheet("Cup\na,1\n", numbered, {})->warnings,
+              ElementsAre(HasSubstr("line 1 has only 'Cup'")));
   EXPECT_EQ(imported("1,2\n3,4\n", numbered), "score:int:asc 1=2 3=4");
   EXPECT_EQ(imported("a,5\nb,4\n", {.no_header = true}), "score:int:desc a=5 b=4");
   EXPECT_EQ(imported("a,5,6\n", {.score = "3,2", .no_header = true}), "score:int:desc,score2:int:desc a=6#5");
@@ -206,7 +209,7 @@ TEST(Sheets, GroupsComeFromTheirColumns) {
 }
 
 TEST(Sheets, JsonOfEveryShapeIsRead) {
-  for (const std::string_view text : {R"([{"name":"a","km":42.2},{"km":"108","name":"b","x":[1]}])",
+  for (const std::string_view text : {R"([{"name":"a","km":42.2},{"km":"108","name":" b ","x":[1]}])",
                                       "{\"name\":\"a\",\"km\":42.2}\n{\"name\":\"b\",\"km\":108}\n",
                                       R"({"a":{"km":42.2},"b":{"km":108}})"}) {
     EXPECT_EQ(imported(text), "km:dec1:desc a=42.2 b=108.0") << text;

@@ -9,6 +9,8 @@ namespace rankd::rankctl {
 void add_top_command(CommandLine& command_line);
 void add_import_command(CommandLine& command_line);
 void add_export_command(CommandLine& command_line);
+void add_find_command(CommandLine& command_line);
+void add_correction_commands(CommandLine& command_line);
 void add_migrate_commands(CommandLine& command_line);
 
 // Adds --ranks, which top and export share.

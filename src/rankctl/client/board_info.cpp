@@ -62,6 +62,14 @@ Status require_writable(std::string_view key, const BoardInfo& board) {
   return fail("{} is read-only, as it is a part of the board {}", quote(key), quote(board.text("board")));
 }
 
+bool is_kind_of_period(std::string_view name) {
+  for (const std::string_view kind : {"day", "week", "month", "quarter", "year", "season", "all"}) {
+    if (name == kind) return true;
+  }
+  const bool has_unit = name.find_last_of("mhd") == name.size() - 1;
+  return name.starts_with("last") && has_unit && parse_integer(name.substr(4, name.size() - 5));
+}
+
 Result<Nanos> server_time(Connection& server) {
   const auto reply = server.call({"TIME"});
   RANKD_TRY(reply);

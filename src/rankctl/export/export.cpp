@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "rankd/base/text.h"
+#include "rankd/rankctl/archive/archive.h"
 #include "rankd/rankctl/client/board_info.h"
 #include "rankd/rankctl/commands.h"
 #include "rankd/rankctl/import/formats.h"
@@ -13,6 +14,7 @@ struct ExportOptions {
   std::string key;
   std::string ranks = "strict";
   std::string format = "csv";
+  bool all = false;
 };
 
 constexpr std::string_view kExportPage = "500";
@@ -44,10 +46,20 @@ Status fetch_entries(Connection& server, std::string_view key, const Reply& page
   return {};
 }
 
+// The members of a team board are groups, and have no groups of their own. Its key ends in a grouping.
+bool is_team_board(std::string_view key, const BoardInfo& board) {
+  if (!board.has("board")) return false;
+  const std::string_view part = key.substr(board.text("board").size() + 1);
+  if (part.find('=') != std::string_view::npos) return false;
+  return part.find('/') != std::string_view::npos ||
+         !is_kind_of_period(to_lower(part.substr(0, part.find(':'))));
+}
+
 // Paging down the standings would miss whoever climbs past the page being read. A scan misses
 // nobody, at the price of sorting here.
 Result<Entries> read_board(Connection& server, std::string_view key, const BoardInfo& board) {
-  Entries entries{.schema = board.schema(), .groupings = board.list("groups")};
+  Entries entries{.schema = board.schema()};
+  if (!is_team_board(key, board)) entries.groupings = board.list("groups");
   Progress progress("Exporting", board.members());
   std::string cursor = "0";
   do {
@@ -85,6 +97,7 @@ Status run_export(const Endpoint& endpoint, const ExportOptions& options) {
   const auto before = describe_board(*server, options.key);
   RANKD_TRY(before);
   if (!before->exists()) return fail("there is no board {}", quote(options.key));
+  if (options.all) return export_archive(*server, options.key, *before, options.format == "csv");
   const auto entries = read_board(*server, options.key, *before);
   RANKD_TRY(entries);
   const auto after = describe_board(*server, options.key);
@@ -109,13 +122,18 @@ Status run_export(const Endpoint& endpoint, const ExportOptions& options) {
 void add_export_command(CommandLine& command_line) {
   const auto options = std::make_shared<ExportOptions>();
   OptionList list =
-      command_line.add("export", "Print a whole board in a form that import reads back",
+      command_line.add("export", "Print a board in a form that import reads back",
                        [options](const Endpoint& rankd) { return run_export(rankd, *options); });
   list.argument("KEY", options->key, "The board");
   add_ranks_option(list, options->ranks);
   list.choice<std::string>("--format", options->format, {{"csv", "csv"}, {"jsonl", "jsonl"}},
                            "CSV (default) or JSON Lines");
-  list.footer("Example:\n  rankctl export game@month:-1 --ranks competition > last-month.csv");
+  list.flag("--all", options->all, "The whole board: options, every kept period, groups and hidden members");
+  list.excludes("--all", "--ranks");
+  list.footer(
+      "Examples:\n"
+      "  rankctl export game@month:-1 --ranks competition > last-month.csv\n"
+      "  rankctl export game --all --format jsonl > game.jsonl");
 }
 
 }  // namespace rankd::rankctl

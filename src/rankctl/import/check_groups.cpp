@@ -16,14 +16,6 @@ constexpr size_t kMaxGroupingBytes = 64;
 constexpr size_t kMaxGroupBytes = 256;
 constexpr int64_t kMaxTop = 1000;
 
-bool is_kind_of_period(std::string_view name) {
-  for (const std::string_view kind : {"day", "week", "month", "quarter", "year", "season", "all"}) {
-    if (name == kind) return true;
-  }
-  const bool has_unit = name.find_last_of("mhd") == name.size() - 1;
-  return name.starts_with("last") && has_unit && parse_integer(name.substr(4, name.size() - 5));
-}
-
 // Checks a grouping that the import is to declare, so that a dry run finds what LB.CREATE would.
 Status check_new_grouping(std::string_view grouping, const ranking::Schema& schema) {
   const std::string name = to_lower(grouping_name(grouping));

@@ -54,6 +54,16 @@ void warn_of_result_as_header(Sheet& sheet, const Layout& layout) {
                          layout.header.line));
 }
 
+// Without a header, only its lone cell tells a title from a result. Excel's `sep=;` needs no warning.
+bool pass_over_title(Sheet& sheet, const Record& record) {
+  if (!sheet.lines.empty()) return false;
+  if (record.line == 1 && record.cell(0).starts_with("sep=")) return true;
+  if (record.cells.size() > 1) return false;
+  sheet.warn(
+      fmt::format("line {} has only {}, and is left out as a title", record.line, quote(record.cell(0))));
+  return true;
+}
+
 }  // namespace
 
 std::string csv_header(const Entries& entries) {
@@ -109,8 +119,10 @@ Result<Sheet> read_csv(std::string_view text, const SheetOptions& options, const
     RANKD_TRY(more);
     if (!*more) return sheet;
     progress.advance(left - reader.bytes_left());
-    if (!options.no_header && (record.line <= layout->header.line || repeats(record, layout->header)))
-      continue;
+    const bool passed_over = options.no_header
+                                 ? pass_over_title(sheet, record)
+                                 : record.line <= layout->header.line || repeats(record, layout->header);
+    if (passed_over) continue;
     RANKD_TRY(check_cell_count(sheet, *layout, record));
     RANKD_TRY(layout->add_record(sheet, record, options));
   }

@@ -6,6 +6,8 @@
 #include <cstring>
 
 #include "rankd/base/text.h"
+#include "rankd/rankctl/archive/archive.h"
+#include "rankd/rankctl/archive/format.h"
 #include "rankd/rankctl/commands.h"
 #include "rankd/rankctl/import/plan.h"
 #include "rankd/rankctl/terminal/console.h"
@@ -19,6 +21,7 @@ struct ImportOptions {
   std::string file;
   SheetOptions sheet;
   std::string mode;
+  bool replace = false;
   bool strict = false;
   bool dry_run = false;
 };
@@ -125,6 +128,18 @@ std::string import_summary(const ImportPlan& plan, bool dry_run) {
                      skipped == 0 ? "" : "Skipped " + counted(skipped, "row") + " with no score.\n");
 }
 
+Result<std::string> import_whole_board(Connection& server, std::string_view text, const BoardInfo& board,
+                                       const ImportOptions& options) {
+  if (options.sheet.names_columns() || !options.mode.empty()) {
+    return fail(
+        "it is a whole board from export --all, so --mode and the options that name columns do not apply");
+  }
+  if (board.exists() && !options.replace) {
+    return fail("it is a whole board, and {} exists; --replace replaces it", quote(options.key));
+  }
+  return import_archive(server, text, {options.key, options.replace, options.dry_run});
+}
+
 Status run_import(const Endpoint& endpoint, const ImportOptions& options) {
   auto server = Connection::open(endpoint);
   RANKD_TRY(server);
@@ -137,6 +152,14 @@ Status run_import(const Endpoint& endpoint, const ImportOptions& options) {
   };
   auto text = read_file(options.file);
   if (!text.ok()) return refusal(text.error());
+  if (is_archive(*text)) {
+    const auto summary = import_whole_board(*server, *text, *board, options);
+    if (summary.ok()) return print(*summary);
+    // The reply to the last step may have been lost with the connection.
+    return server->failed() ? summary.error() : refusal(summary.error());
+  }
+  if (options.replace)
+    return refusal(fail("--replace is for the files of export --all, and this is not one"));
   ImportPlan plan{.key = options.key, .board = *board};
   const Status prepared = prepare(*server, plan, std::move(*text), options);
   if (!prepared.ok()) return refusal(prepared.error());
@@ -225,6 +248,8 @@ void add_import_command(CommandLine& command_line) {
   add_reading_options(list, options->sheet);
   list.text("--mode", "MODE", options->mode,
             "set, best, add, or a list such as add,max (default: the board's)");
+  list.flag("--replace", options->replace,
+            "Let a file from export --all take the place of an existing board");
   list.flag("--strict", options->strict, "Refuse a file that gets any warning");
   list.flag("--dry-run", options->dry_run, "Check the file and write nothing");
   list.footer(

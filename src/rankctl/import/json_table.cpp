@@ -123,7 +123,7 @@ class JsonColumns {
     return visit(record_);
   }
 
-  // The keys of a nested object become titles such as `player.name`.
+  // The keys of a nested object become titles such as `player.name`. Padding is dropped, as it is in CSV.
   void put(const std::string& title, const json::value& value) {
     if (value.is_object()) {
       for (const auto& pair : value.get_object()) {
@@ -136,7 +136,7 @@ class JsonColumns {
     record_.cells.resize(std::max(record_.cells.size(), known->second + 1));
     if (value.is_null()) return;
     record_.cells[known->second] =
-        value.is_string() ? std::string(value.get_string().subview()) : json::serialize(value);
+        value.is_string() ? std::string(trim(value.get_string().subview())) : json::serialize(value);
   }
 
   static constexpr size_t kMaxKeys = 1000;

@@ -155,7 +155,7 @@ bool is_score(std::string_view cell) { return take_apart(cell).has_value(); }
 
 bool is_unscored(std::string_view cell) {
   const bool is_formula_error = cell.starts_with('#') && cell.ends_with('!');  // such as #DIV/0!
-  return is_formula_error || (cell.find_first_of("0123456789") == std::string_view::npos && !is_score(cell));
+  return is_formula_error || (!has_numeral(cell) && !is_score(cell));
 }
 
 }  // namespace rankd::rankctl

@@ -139,6 +139,7 @@ Result<Sheet> read_sheet(std::string_view text, const SheetOptions& options, con
                 text[0] == 'P' ? ".xlsx or .ods, or else a zip archive" : ".xls");
   }
   const std::string_view content = trim(without_byte_order_mark(text));
+  if (content.empty()) return fail("the file is empty");
   if (!is_json(content)) {
     if (options.rows) return fail("--rows is for JSON, and this is not JSON");
     return read_csv(text, options, board_fields);

@@ -30,6 +30,13 @@ Character take_character(std::string_view& text) {
 
 size_t columns_of(const Character& character) { return utf8proc_charwidth(character.code.value_or('?')); }
 
+bool has_category(std::string_view text, utf8proc_category_t category) {
+  while (!text.empty()) {
+    if (utf8proc_category(take_character(text).code.value_or(0)) == category) return true;
+  }
+  return false;
+}
+
 bool changes_direction(int32_t code) {
   return code == 0x061c || code == 0x200e || code == 0x200f || (code >= 0x202a && code <= 0x202e) ||
          (code >= 0x2066 && code <= 0x2069);
@@ -84,11 +91,10 @@ std::string clip(std::string_view text, size_t width) {
   }
 }
 
-bool has_currency_sign(std::string_view text) {
-  while (!text.empty()) {
-    if (utf8proc_category(take_character(text).code.value_or(0)) == UTF8PROC_CATEGORY_SC) return true;
-  }
-  return false;
+bool has_currency_sign(std::string_view text) { return has_category(text, UTF8PROC_CATEGORY_SC); }
+
+bool has_numeral(std::string_view text) {
+  return has_category(text, UTF8PROC_CATEGORY_ND) || has_category(text, UTF8PROC_CATEGORY_NO);
 }
 
 bool is_lettering(std::string_view text, std::string_view others) {

@@ -40,6 +40,9 @@ Result<BoardInfo> describe_board(Connection& server, std::string_view key);
 // Fails for a view, and for a period, group or team key such as `game@week`.
 Status require_writable(std::string_view key, const BoardInfo& board);
 
+// Whether a name in lower case is one such as `week` or `last7d`, which no grouping may have.
+bool is_kind_of_period(std::string_view name);
+
 // The present by the server's clock, which is the one that its boards go by.
 Result<Nanos> server_time(Connection& server);
 

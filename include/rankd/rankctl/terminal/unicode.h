@@ -21,6 +21,8 @@ size_t display_width(std::string_view text);
 std::string clip(std::string_view text, size_t width);
 
 bool has_currency_sign(std::string_view text);
+// Digits of any script count, and so do fractions such as ⅓.
+bool has_numeral(std::string_view text);
 
 // Whether `text` has only letters of any script, currency signs, and the characters in `others`.
 bool is_lettering(std::string_view text, std::string_view others);

@@ -1,0 +1,70 @@
+#include "rankd/rankctl/moderation/search.h"
+
+#include <algorithm>
+#include <set>
+
+#include "rankd/base/text.h"
+#include "rankd/rankctl/terminal/console.h"
+
+namespace rankd::rankctl {
+namespace {
+
+// A scan may give a key twice, so the keys are gathered in a set.
+Result<std::set<std::string>> matching_boards(Connection& server, std::string_view glob) {
+  std::set<std::string> keys;
+  std::string cursor = "0";
+  do {
+    const auto reply = server.call({"SCAN", cursor, "MATCH", glob, "TYPE", "zset", "COUNT", "1000"});
+    if (!reply.ok() && reply.error().message.find("NOAUTH") != std::string::npos) {
+      return fail("the server needs a password; set RANKD_PASSWORD");
+    }
+    RANKD_TRY(reply);
+    cursor = (*reply)[0].text();
+    const Reply page = (*reply)[1];
+    for (size_t i = 0; i < page.size(); ++i) keys.emplace(page[i].text());
+  } while (cursor != "0");
+  return keys;
+}
+
+}  // namespace
+
+bool Finding::hides_member() const {
+  return std::any_of(facts.begin(), facts.end(), [](const Fact& fact) { return fact.type() == "hidden"; });
+}
+
+void Search::add_options(OptionList& list, const std::string& argument_name) {
+  list.argument(argument_name, member, "The member");
+  list.text("--match", "GLOB", glob, "Only the boards whose keys match (default: all)");
+}
+
+Result<std::vector<Finding>> Search::run(Connection& server, size_t& refusals) const {
+  const auto keys = matching_boards(server, glob);
+  RANKD_TRY(keys);
+  std::vector<Finding> findings;
+  bool lacks_command = false;
+  Progress progress("Searching", keys->size());
+  for (const std::string& key : *keys) {
+    server.send({"LB.FIND", key, member}, [&](const Reply& reply) {
+      progress.advance();
+      lacks_command = reply.text().starts_with("ERR unknown command");
+      if (reply.is_nil() || lacks_command) return;
+      if (reply.is_error()) {
+        ++refusals;
+        return say(fmt::format("cannot search {}: {}", quote(key), reply.text()));
+      }
+      Finding& finding = findings.emplace_back(Finding{key});
+      for (size_t i = 0; i < reply.size(); ++i) finding.facts.push_back(Fact::from(reply[i]));
+    });
+  }
+  RANKD_TRY(server.drain());
+  if (lacks_command)
+    return fail("the server lacks LB.FIND, so it is not rankd, or is older than this rankctl");
+  if (findings.empty() && refusals == 0) say("no board matches " + quote(glob));
+  return findings;
+}
+
+Status require_no_refusals(size_t refusals) {
+  return refusals == 0 ? Status() : fail("{} refused, as listed above", counted(refusals, "board"));
+}
+
+}  // namespace rankd::rankctl
