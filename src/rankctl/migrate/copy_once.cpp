@@ -9,7 +9,7 @@ Status copy_once(Source& source, const Move& move) {
   auto copier = Copier::open(move, TieKeeping::kOneTime, /*interruptible=*/true);
   RANKD_TRY(copier);
   CopySummary summary;
-  RANKD_TRY(source.read(move.selection, summary.skipped(), [&](std::span<const KeyCopy> copies) -> Status {
+  const auto copy_batch = [&](std::span<const KeyCopy> copies) -> Status {
     const auto outcomes = copier->copy(copies, move.replace ? Overwrite::kAnything : Overwrite::kNothing);
     RANKD_TRY(outcomes);
     for (size_t i = 0; i < copies.size(); ++i) {
@@ -17,7 +17,8 @@ Status copy_once(Source& source, const Move& move) {
       outcome.ok() ? summary.add(copies[i]) : summary.add_refusal(copies[i].key, outcome.error());
     }
     return {};
-  }));
+  };
+  RANKD_TRY(source.read(move.selection, summary.skipped(), copy_batch));
   RANKD_TRY(summary.print_for(move));
   copier->scores().warn();
   if (!move.dry_run && summary.copied() > 0) RANKD_TRY(source.report_changes());

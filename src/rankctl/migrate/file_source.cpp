@@ -30,7 +30,7 @@ class FileSource : public Source {
     std::vector<KeyCopy> batch;
     BatchLimit limit;
     size_t expired = 0;
-    RANKD_TRY(read_through(selection, [&](KeyCopy copy) -> Status {
+    const auto add_to_batch = [&](KeyCopy copy) -> Status {
       if (copy.expires_at && *copy.expires_at <= local_millis()) {
         ++expired;
         return {};
@@ -42,7 +42,8 @@ class FileSource : public Source {
       }
       batch.push_back(std::move(copy));
       return {};
-    }));
+    };
+    RANKD_TRY(read_through(selection, add_to_batch));
     if (expired > 0) say(fmt::format("left out {} whose time to live has run out", counted(expired, "key")));
     return receive(batch);
   }
