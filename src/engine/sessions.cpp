@@ -122,7 +122,7 @@ Session* Sessions::take_released() {
 
 void Sessions::sweep(Nanos now) {
   for (auto& [id, session] : sessions_) {
-    if (session.protocol && session.state == Session::State::kOpen) session.protocol->sweep(session, now);
+    if (session.protocol && session.state != Session::State::kDropped) session.protocol->sweep(session, now);
     const int64_t idle_seconds = (now - session.last_active) / kSecond;
     if (idle_seconds <= 0) continue;
     session.input.shrink(0);

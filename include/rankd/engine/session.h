@@ -88,7 +88,8 @@ class Protocol {
   virtual void refuse(resp::Writer& reply, const Error& error) = 0;
   // Whether the client now only listens, like a subscriber.
   virtual bool streaming() const { return false; }
-  // Called about once a second while the session is open, with the monotonic time.
+  // Called about once a second with the monotonic time. That goes on while the session is closing, so that
+  // the protocol can drop a client that never reads its last reply.
   virtual void sweep(Session&, Nanos /*now*/) {}
 };
 
