@@ -1,5 +1,7 @@
 // What a user may do, and when that is checked.
 
+#include <algorithm>
+
 #include "replication/node.h"
 #include "with_users.h"
 
@@ -86,7 +88,7 @@ TEST_F(Rights, ModeratorsHaveTheirCommandsAndNoOtherWrite) {
   names.back().pop_back();
   std::sort(names.begin(), names.end());
   EXPECT_EQ(fmt::format("{}", fmt::join(names, " ")),
-            "lb.attempts lb.fix lb.forget lb.hide lb.rename lb.revoke lb.tier lb.unhide");
+            "lb.attempts lb.fix lb.forget lb.hide lb.import lb.rename lb.revoke lb.tier lb.unhide");
   run("LB.CREATE game ATTEMPTS 3");
   become("+@read ~game");
   EXPECT_EQ(ann.run("LB.ATTEMPTS game a"), "3");

@@ -21,20 +21,20 @@ using Words = RequestMaker::Words;
 struct Sample {
   std::string key;
   std::string secret;
-  std::string set_up;  // commands, with {0} for the secret
+  std::string set_up;  // commands, with {0} for the secret; adding to {0}500 leaves it readable
 };
 
 const std::vector<Sample> kSampleKeys = {
-    {"plain", "8641", "ZADD plain {0}000 ann 1 {0}\n"},
-    {"second", "8642", "ZADD second {0}000 ann 1 {0}\n"},
+    {"plain", "8641", "ZADD plain {0}500 ann 1 {0}\n"},
+    {"second", "8642", "ZADD second {0}500 ann 1 {0}\n"},
     {"game", "8643",
      "LB.CREATE game FIELDS points:int PERIODS week,all GROUPS country:sum ATTEMPTS 9 HISTORY 7d\n"
-     "LB.SUBMIT game ann {0}000 META {0} GROUP country SE\nLB.SUBMIT game {0} 1 GROUP country SE\n"},
+     "LB.SUBMIT game ann {0}500 META {0} GROUP country SE\nLB.SUBMIT game {0} 1 GROUP country SE\n"},
     {"league", "8644",
-     "LB.CREATE league PERIODS season TIERS low:1:0,high:0:1 COHORT 5\nZADD league {0}000 ann\n"},
-    {"view", "8645", "ZADD behind {0}000 ann 1 {0}\nLB.VIEW view 1 behind\n"},
-    {"text", "8646", "SET text {0}000\n"},
-    {"user:ann", "8647", "HSET user:ann name {0}000 {0} 1\n"},
+     "LB.CREATE league PERIODS season TIERS low:1:0,high:0:1 COHORT 5\nZADD league {0}500 ann\n"},
+    {"view", "8645", "ZADD behind {0}500 ann 1 {0}\nLB.VIEW view 1 behind\n"},
+    {"text", "8646", "SET text {0}500\n"},
+    {"user:ann", "8647", "HSET user:ann name {0}500 {0} 1\n"},
     {"friends", "8648", "SADD friends ann {0}\n"},
     {"fresh", "8649", ""},
 };
@@ -52,6 +52,8 @@ std::map<std::string, Words> sample_words() {
           {"field", {"name"}},
           {"member", {"ann"}},
           {"old", {"ann"}},
+          {"property", {"fact", "member"}},
+          {"value", {"1", "hidden"}},
           {"grouping", {"country"}},
           {"kind", {"week"}},
           {"tier", {"high"}},
@@ -87,7 +89,7 @@ class TableWalk : public Commands {
     script.insert(script.end(), request.begin(), request.end());
     const std::string alone = encode_request(request);
     for (const Sample& sample : kSampleKeys) {
-      if (!concerned.contains(sample.key)) continue;
+      if (!concerned.contains(sample.key) && !holds(reply, sample.secret)) continue;
       SCOPED_TRACE(fmt::format("{}, and the key {}", fmt::join(request, " "), sample.key));
       for (const std::string& bytes : {alone, "MULTI\r\n" + alone + "EXEC\r\n", encode_request(script)}) {
         for (const std::string_view right : {"", "R", "W"}) expect_held_back(bytes, sample, right);

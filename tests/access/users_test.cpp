@@ -199,7 +199,7 @@ TEST_F(Users, CommandRulesApplyInOrderAndSurviveBeingListed) {
       if (covers(target, probe) && grants) allowed.insert(probe);
       if (covers(target, probe) && !grants) allowed.erase(probe);
       for (const std::string user : {"ann ", "copy "}) {
-        EXPECT_EQ(run("ACL DRYRUN " + user + probe) == "OK", allowed.contains(probe))
+        EXPECT_EQ(run(fmt::format("ACL DRYRUN {}{}", user, probe)) == "OK", allowed.contains(probe))
             << user << probe << fmt::format(" after {}", fmt::join(rules, " "));
       }
     }

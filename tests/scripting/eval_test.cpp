@@ -1,5 +1,7 @@
 // Scripts in a whole server: their commands, and what reaches the log and the replicas.
 
+#include <fmt/format.h>
+
 #include "rankd/base/memory.h"
 #include "rankd/scripting/script.h"
 #include "replication/node.h"

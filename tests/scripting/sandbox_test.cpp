@@ -43,12 +43,11 @@ TEST_F(Sandbox, EveryKindOfLoopCanBeKilled) {
   for (const std::string& script : std::vector<std::string>{
            "while true do end",
            "while true do pcall(" + spin + ") end",
-           "while true do xpcall(" + spin + ", " + spin + ") end",
+           fmt::format("while true do xpcall({0}, {0}) end", spin),
            "while true do coroutine.resume(coroutine.create(" + spin + ")) end",
-           "xpcall(coroutine.wrap(" + spin + "), " + spin + ")",
+           fmt::format("xpcall(coroutine.wrap({0}), {0})", spin),
            "pcall(" + spin + ") return 'survived'",
-           "local function f(n) if n > 0 then coroutine.wrap(f)(n - 1) coroutine.wrap(f)(n - 1) end end "
-           "f(90)",
+           "local function f(n) for _ = 1, math.min(n, 2) do coroutine.wrap(f)(n - 1) end end f(90)",
            "return ('a'):rep(60):find(('a*'):rep(30) .. 'b')",
            "return ('('):rep(1e6):gsub('%b()', '')",
            "table.insert({}, -2^31, 1)",
