@@ -102,6 +102,7 @@ Status League::apply(const change::Seat& change, const ranking::Board& board, co
   const change::Move move = std::max(change.move, change::Move::kStay);
   round.seats.set(change.member, {change.tier, change.number, static_cast<ranking::Word>(move)});
   round.given[change.tier] = std::max(round.given[change.tier], change.number + 1);
+  round.cohorts.insert({change.tier, change.number / options_->cohort});
   if (ranked) {
     const ranking::Entry entry = board.schema().entry(ranked);
     update(change.round, change.member, &entry, feed.outward());

@@ -40,8 +40,11 @@ void League::apply(const change::EndRound&) {
 void League::work_out(Budget& budget) {
   Round& round = make_round(*undecided_);
   while (progress_.tier < round.given.size() && !budget.spent()) {
-    if (progress_.cohort * options_->cohort >= round.given[progress_.tier]) {
-      progress_ = {progress_.tier + 1};
+    const auto next = round.cohorts.lower_bound({progress_.tier, progress_.cohort});
+    if (next == round.cohorts.end()) {
+      progress_ = {round.given.size()};
+    } else if (*next != std::pair(progress_.tier, progress_.cohort)) {
+      progress_ = {next->first, next->second};
     } else if (work_out_cohort(round, budget)) {
       progress_ = {progress_.tier, progress_.cohort + 1};
       budget.spend();

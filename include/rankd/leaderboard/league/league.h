@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 #include <string>
 
 #include "rankd/leaderboard/groups/group_boards.h"
@@ -83,6 +84,9 @@ class League final : public Listener {
     Seats seats;
     std::vector<uint64_t> given;        // how many seats each tier has given out
     std::array<GroupBoards, 2> boards;  // by Division
+    // The tier and number of each cohort that has given out a seat. The round's end walks these, and not
+    // the counts in `given`, so that its work is bounded by the data whatever a unit claims.
+    std::set<std::pair<size_t, uint64_t>> cohorts;
   };
   // How far the undecided round has been worked out.
   struct Progress {
