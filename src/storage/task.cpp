@@ -63,7 +63,9 @@ void close_descriptors(int first, int last) {
                             int keep) noexcept {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() != parent) ::_exit(1);
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) std::signal(number, SIG_DFL);
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
+  // A tool that rotates logs may send this to every process with the server's name.
+  std::signal(SIGHUP, SIG_IGN);
 
   int next = STDERR_FILENO + 1;
   for (const int kept : {std::min(report, keep), std::max(report, keep)}) {

@@ -97,5 +97,11 @@ TEST_F(Posix, AChildKeepsOneDescriptorAndReportsHowItEnded) {
   EXPECT_EQ(wait_for(**child).error().message, "the child process was killed by signal 9");
 }
 
+TEST_F(Posix, AChildOutlivesSighup) {
+  const auto child = fork_task([]() -> Status { return fail("alive after {}", ::raise(SIGHUP)); });
+  ASSERT_OK(child);
+  EXPECT_EQ(wait_for(**child).error().message, "alive after 0");
+}
+
 }  // namespace
 }  // namespace rankd::storage
