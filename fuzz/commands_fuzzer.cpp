@@ -23,7 +23,7 @@ void run(std::string_view input) {
   const std::vector<std::string> contents = server.contents();
   if (contents.empty()) return;
   if (server.settings().appendonly) require_recovery(server, contents, "log");
-  if (server.send("SAVE\r\n") == "+OK\r\n") require_recovery(server, contents, "snapshot");
+  if (server.send("SAVE\r\n", /*trusted=*/true) == "+OK\r\n") require_recovery(server, contents, "snapshot");
 }
 
 }  // namespace rankd::fuzz

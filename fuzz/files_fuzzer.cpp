@@ -28,7 +28,8 @@ bool load_and_use(const Image& image) {
   Server server(image);
   if (!server.open().ok()) return false;
   server.contents();
-  server.send("ZADD plain 1 new\r\nZINCRBY season 1 new\r\nSAVE\r\n");
+  server.send(
+      "ZADD plain 1 new\r\nZINCRBY season 1 new\r\nSELECT 1\r\nZADD war 1 new\r\nZADD duo 1 new\r\nSAVE\r\n");
   return true;
 }
 

@@ -23,15 +23,21 @@ class Server final : private engine::Transport {
     settings_.test_clock = time;
     reset_limits();
     require(engine_.configure(settings_));
+    // A script that loops for ever is no fault of the server's, and this is the one way to end any script.
+    engine_.on_long_script([this](const engine::Session&) {
+      require(engine_.node().shut_down({.save = node::ShutdownOptions::Save::kNo, .force = true}));
+    });
   }
 
   Status open() { return engine_.node().open(files_, storage::options_without_concurrency()); }
 
-  // Runs the bytes on a new connection, and returns its replies.
-  std::string send(std::string_view bytes) {
+  // Runs the bytes on a new connection, and returns its replies. A trusted connection has every right,
+  // whatever earlier ones have done to the default user.
+  std::string send(std::string_view bytes, bool trusted = false) {
     auto opened = engine_.open({"127.0.0.1:50000", "127.0.0.1:6379"}, *this);
     require(opened.ok(), "a connection was refused");
     engine::Session& session = **opened;
+    if (trusted) engine_.rights().trust(session);
     engine_.receive(session, bytes);
     settle();
     std::string replies(session.reply.buffer().bytes());
@@ -47,14 +53,11 @@ class Server final : private engine::Transport {
     std::vector<std::string> found;
     for (int db = 0; db < keyspace::kDatabases; ++db) {
       if (engine_.keyspace().statistics(db).keys == 0) continue;
-      const std::string select = fmt::format("SELECT {}\r\n", db);
-      const std::string listed = send(select + "KEYS *\r\n").substr(std::string_view("+OK\r\n").size());
-      resp::ArgumentList keys;
-      require(resp::Parser().parse(listed, {}, keys).ok(), "KEYS failed");
-      for (const std::string_view key : keys.views)
-        found.push_back(select + std::string(key) + send(select + reads_of(db, key)));
+      for (const std::string& key : ask_sorted(db, {"KEYS", "*"})) {
+        found.push_back(
+            fmt::format("{} {} {} {}", db, key, ask(db, {"PEXPIRETIME", key}), describe_value(db, key)));
+      }
     }
-    std::sort(found.begin(), found.end());
     return found;
   }
 
@@ -66,25 +69,54 @@ class Server final : private engine::Transport {
   // The replies stay in the session until send() takes them.
   void deliver(engine::Session& /*session*/) override {}
 
-  std::string reads_of(int db, std::string_view key) {
-    resp::Writer requests;
-    const auto add = [&](std::initializer_list<std::string_view> words) {
-      requests.array(words.size());
-      for (const std::string_view word : words) requests.bulk(word);
-    };
-    add({"PEXPIRETIME", key});
-    const std::string day = fmt::format("{}@day", key);
-    const bool has_periods = keyspace_.owner_name({db, day}) != day;
-    for (const std::string_view period : {"", "@day", "@day:-1", "@week", "@all", "@last7d"}) {
-      add({"LB.TOP", fmt::format("{}{}", key, period), "100", "RANKS", "DENSE", "EXACTTIME", "WITHMETA"});
-      if (!has_periods) break;
+  std::string ask(int db, std::initializer_list<std::string_view> command) {
+    resp::Writer request;
+    request.array(command.size());
+    for (const std::string_view argument : command) request.bulk(argument);
+    const std::string replies =
+        send(fmt::format("SELECT {}\r\n{}", db, request.buffer().bytes()), /*trusted=*/true);
+    return replies.substr(std::string_view("+OK\r\n").size());
+  }
+
+  // Asks for an array of strings whose order depends on hashing, and sorts it.
+  std::vector<std::string> ask_sorted(int db, std::initializer_list<std::string_view> command) {
+    const std::string reply = ask(db, command);
+    resp::ArgumentList elements;
+    require(resp::Parser().parse(reply, {}, elements).ok(), "the reply is not an array of strings");
+    std::vector<std::string> sorted(elements.views.begin(), elements.views.end());
+    std::sort(sorted.begin(), sorted.end());
+    return sorted;
+  }
+
+  std::string describe_value(int db, const std::string& key) {
+    const std::string type = ask(db, {"TYPE", key});
+    if (type == "+zset\r\n") return describe_board(db, key);
+    if (type == "+string\r\n") return ask(db, {"GET", key});
+    std::string text = type;
+    for (const std::string& element : ask_sorted(db, {type == "+set\r\n" ? "SMEMBERS" : "HGETALL", key})) {
+      text += element + "\n";
     }
-    return std::string(requests.buffer().bytes());
+    return text;
+  }
+
+  // The seeds have a member called x and a grouping called guild.
+  std::string describe_board(int db, const std::string& key) {
+    std::string text;
+    for (const char* part :
+         {"", "@day", "@day:-1", "@week", "@all", "@last7d", "@season", "@guild", "@tier"}) {
+      text += ask(db, {"LB.TOP", key + part, "100", "RANKS", "DENSE", "EXACTTIME", "WITHGROUPS", "WITHMETA"});
+    }
+    for (const char* command : {"LB.GROUP", "LB.HISTORY", "LB.ATTEMPTS", "LB.LEAGUE"}) {
+      text += ask(db, {command, key, "x"});
+    }
+    return text;
   }
 
   // Also undoes any CONFIG SET that would keep a new connection from reading.
   void reset_limits() {
-    settings_ = {.test_clock = settings_.test_clock,
+    settings_ = {.busy_reply_threshold = 200,
+                 .script_memory_limit = 16 * config::kMiB,
+                 .test_clock = settings_.test_clock,
                  .appendonly = settings_.appendonly,
                  .client_output_limit = config::kMiB};
   }
