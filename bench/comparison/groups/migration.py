@@ -59,7 +59,7 @@ def _resident_bytes(pid: int) -> int:
 @contextmanager
 def _following(lab: Lab, source: Server, rankd: Server) -> Iterator[tuple[int, Callable[[str, str], None]]]:
     """Runs rankctl. Gives its process id, and a function that waits for an answer of rankd's."""
-    command = [str(lab.rankctl), "-p", str(rankd.port), "migrate", "--follow",
+    command = [str(lab.rankctl), "--port", str(rankd.port), "migrate", "--follow",
                "--from", f"redis://{HOST}:{source.port}"]
     with (tempfile.TemporaryFile("w+") as output,
           subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output) as process):

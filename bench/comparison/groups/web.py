@@ -41,10 +41,10 @@ def console(lab: Lab) -> Iterator[Measurement]:
     board = "/api/boards/board"
     somebody = f"{board}/members/p:{n // 3:012}"
     screens = {
-        "Boards": ["/api/boards"],
+        "Boards": ["/api/boards?info=1"],
         "Standings": [board, f"{board}/top?count=25", f"{board}/top?count=25&offset={n // 2}&ranks=dense",
-                      f"{board}/spread"],
-        "Member": [f"{somebody}?around=5", f"{somebody}/standing", f"{somebody}/history"],
+                      f"{board}/spread", f"{board}/rights", f"{board}/hidden"],
+        "Member": [f"{somebody}?around=3", f"{somebody}/standing", f"{somebody}/history"],
         "Server": ["/api/server", "/api/server/slowlog"],
     }
     with (lab.server("rankd", f"--http-port {port}") as server,
