@@ -12,7 +12,8 @@ MEMBERS = ["", "=1", "a,\"b\"\n", "\udcff", *(f"p{number}" for number in range(1
 GROUPS = ["", "SE", "-x", "\udcfe"]
 BOARDS = {
     "capped": "FIELDS n:int:asc,f:float MODE BEST CAP 6 TIES LAST GROUPS g ACCEPT 0#* 99#* ATTEMPTS 9",
-    "periods": "FIELDS n:dec2 MODE ADD PERIODS day,season,all,last3d KEEP day:4 TZ Asia/Tokyo GROUPS g:sum,g_hex:top2",
+    "periods": "FIELDS n:dec2 MODE ADD PERIODS day,season,all,last3d KEEP day:4 TZ Asia/Tokyo "
+               "GROUPS g:sum,g_hex:top2",
     "best": "FIELDS n:int MODE BEST PERIODS last2d,week GROUPS g",
     "league": "FIELDS n:int MODE ADD PERIODS day,all TIERS a:1:0,b:1:1,c:0:1 COHORT 3 GROUPS g ATTEMPTS 3",
 }
@@ -37,11 +38,13 @@ class RoundTrip(ArchiveCase):
         for _ in range(steps):
             member, score = choices.choice(MEMBERS), choices.randrange(100)
             score = f"{score}#-inf" if keys[0] == "capped" else score
-            submit = ["LB.SUBMIT", member, score, *choices.choice([[], ["META", member], ["GROUP", "g", "SE"]])]
+            extras = choices.choice([[], ["META", member], ["GROUP", "g", "SE"]])
+            submit = ["LB.SUBMIT", member, score, *extras]
             command, *arguments = choices.choice([
                 *[submit] * 8, ["LB.GROUP", member, "g", choices.choice(GROUPS)], ["LB.HIDE", member],
-                ["LB.GROUP", member, "g_hex", choices.choice(GROUPS)], ["LB.UNHIDE", member], ["ZREM", member],
-                ["LB.META", member, "pinned"], ["LB.TIER", member, "b"], ["LB.ATTEMPTS", member, "GRANT", 2]])
+                ["LB.GROUP", member, "g_hex", choices.choice(GROUPS)], ["LB.UNHIDE", member],
+                ["ZREM", member], ["LB.META", member, "pinned"], ["LB.TIER", member, "b"],
+                ["LB.ATTEMPTS", member, "GRANT", 2]])
             self.now += 1
             self.set_clock(self.now)
             for key in keys:
@@ -53,8 +56,10 @@ class RoundTrip(ArchiveCase):
         del info["bytes"]
         periods = [""]
         for kind in info["periods"].split(",") if info["periods"] else []:
-            single = kind == "all" or kind.startswith("last")
-            periods += [kind] if single else [f"{kind}:{row[0]}" for row in self.call("LB.PERIODS", key, kind)]
+            if kind == "all" or kind.startswith("last"):
+                periods.append(kind)
+            else:
+                periods += [f"{kind}:{row[0]}" for row in self.call("LB.PERIODS", key, kind)]
         answers = [info, self.call("LB.HIDDEN", key)]
         for period in periods:
             board, prefix = (f"{key}@{period}", f"{key}@{period}/") if period else (key, key + "@")
@@ -89,8 +94,8 @@ class RoundTrip(ArchiveCase):
                 self.play(keys, choices, 15)
                 self.now += DAY
                 self.set_clock(self.now)
-        self.assertEqual(types, {"option", "season", "hidden", "groups", "tier", "seat", "seats", "entry", "bucket",
-                                 "meta", "attempts", "round", "end"})
+        self.assertEqual(types, {"option", "season", "hidden", "groups", "tier", "seat", "seats", "entry",
+                                 "bucket", "meta", "attempts", "round", "end"})
 
     def test_a_copy_reaches_a_replica_and_survives_a_restart(self):
         self.now = NOON
@@ -99,8 +104,8 @@ class RoundTrip(ArchiveCase):
         text = self.archive("league")
         # The round ends between the export and the import, and must be decided as on the original.
         self.set_clock(NOON + DAY)
-        replica = self.connect(self.start_rankd("--replicaof", harness.HOST, self.server.port, *self.settings),
-                               encoding_errors="surrogateescape")
+        follower = self.start_rankd("--replicaof", harness.HOST, self.server.port, *self.settings)
+        replica = self.connect(follower, encoding_errors="surrogateescape")
         harness.wait_until(lambda: replica.exists("league"), "the replica")
         self.rankctl("import", "copy", "-", stdin=text)
         expected = self.state("league")
@@ -126,15 +131,17 @@ class AnyFacts(ArchiveCase):
     def test_a_board_in_use_takes_them_and_restarts_alike(self):
         """Facts that fit no export must be refused or applied, and never stop the server or spoil its log."""
         choices = random.Random(2)
-        values = {"period": ["day", "day:-1", "day:-9", "day:2026-03-09", "season", "season:9", "all", "last3d"],
-                  "member": MEMBERS[:5], "score": [1, 2**62], "time": [0, NOON, NOON + 3 * DAY], "meta": ["m"],
-                  "number": [-1, 0, 1, 2, 3, NOON // DAY + 1], "tier": ["a", "c"], "move": ["up"], "group:g": GROUPS}
+        values = {
+            "period": ["day", "day:-1", "day:-9", "day:2026-03-09", "season", "season:9", "all", "last3d"],
+            "member": MEMBERS[:5], "score": [1, 2**62], "time": [0, NOON, NOON + 3 * DAY], "meta": ["m"],
+            "number": [-1, 0, 1, 2, 3, NOON // DAY + 1], "tier": ["a", "c"], "move": ["up"],
+            "group:g": GROUPS}
         shapes = ["season number time", "hidden member", "groups member group:g", "groups period member",
                   "tier member tier", "seat period member tier number", "seat period member tier number move",
                   "seats period tier number", "entry period member score time", "meta period member meta",
                   "bucket period member number score time", "attempts period member number", "round period"]
         for first, second in ("day", "season"), ("season", "day"):
-            self.call("LB.CREATE", first, "FIELDS", "n:int", "MODE", "ADD", "PERIODS", f"{first},{second},all,last3d",
+            self.call(*f"LB.CREATE {first} FIELDS n:int MODE ADD PERIODS {first},{second},all,last3d".split(),
                       *"KEEP 3 TIERS a:1:0,b:1:1,c:0:1 COHORT 2 GROUPS g:sum ATTEMPTS 5 HISTORY 9d".split())
         applied = set()
         for step in range(100):
@@ -144,10 +151,10 @@ class AnyFacts(ArchiveCase):
             types = []
             for _ in range(10):
                 fact, *names = choices.choice(shapes).split()
-                batch.execute_command("LB.IMPORT", key, "fact", fact,
-                                      *(word for name in names for word in (name, choices.choice(values[name]))))
-                command, *rest = choices.choice([["LB.SUBMIT", 1], ["LB.FORGET"], ["LB.LEAGUE"], ["LB.TIER", "b"],
-                                                 ["LB.REVOKE", step // 4], ["LB.FIX", 3]])
+                properties = [word for name in names for word in (name, choices.choice(values[name]))]
+                batch.execute_command("LB.IMPORT", key, "fact", fact, *properties)
+                command, *rest = choices.choice([["LB.SUBMIT", 1], ["LB.FORGET"], ["LB.LEAGUE"],
+                                                 ["LB.TIER", "b"], ["LB.REVOKE", step // 4], ["LB.FIX", 3]])
                 batch.execute_command(command, key, choices.choice(values["member"]), *rest)
                 types += [fact, None]
             applied |= {fact for fact, reply in zip(types, batch.execute(raise_on_error=False)) if reply == 1}
@@ -172,6 +179,9 @@ class Refusals(ArchiveCase):
         self.call("LB.SUBMIT", "b", "ann", 77)
         self.text = self.archive("b")
 
+    def refusal(self, key, text, *options):
+        return self.rankctl("import", key, "-", *options, stdin=text, status=1).stderr
+
     def test_a_bad_file_leaves_the_key_as_it_was(self):
         self.db.zadd("old", {"bo": 1})
         cases = [(self.text.rsplit("end", 1)[0], "cut short"), (self.text * 2, "more follows"),
@@ -179,17 +189,17 @@ class Refusals(ArchiveCase):
                  (self.text.replace("day:", "week:"), r"line \d+: .*no period"),
                  (self.text.replace("UTC", "Mars/Base"), "Mars/Base")]
         for text, cause in cases:
-            self.assertRegex(self.rankctl("import", "old", "-", "--replace", stdin=text, status=1).stderr, cause)
+            self.assertRegex(self.refusal("old", text, "--replace"), cause)
             self.assertEqual((sorted(self.db.keys()), self.scores("old")), (["b", "old"], [("bo", "1")]))
-        self.assertIn("--replace", self.rankctl("import", "old", "-", stdin=self.text, status=1).stderr)
-        self.assertIn("--mode", self.rankctl("import", "c", "-", "--mode", "add", stdin=self.text, status=1).stderr)
-        self.rankctl("import", "old", "-", "--replace", stdin="name,n\na,1\n", status=1)
+        self.assertIn("--replace", self.refusal("old", self.text))
+        self.assertIn("--mode", self.refusal("c", self.text, "--mode", "add"))
+        self.assertIn("export --all", self.refusal("old", "name,n\na,1\n", "--replace"))
         self.rankctl("import", "old", "-", "--replace", stdin="\ufeff" + self.text.replace("\n", "\r\n"))
         self.assertEqual(self.scores("old"), [("ann", "77")])
 
     def test_a_dry_run_writes_nothing(self):
         changes = self.changes()
-        self.assertIn("would import", self.rankctl("import", "copy", "-", "--dry-run", stdin=self.text).stdout)
+        self.assertIn("would import", self.rankctl("import", "c", "-", "--dry-run", stdin=self.text).stdout)
         self.assertEqual(self.changes(), changes)
 
     def test_periods_that_keep_has_let_go_are_counted(self):
@@ -202,26 +212,41 @@ class Refusals(ArchiveCase):
             self.assertIn(cause, self.rankctl("export", key, "--all", status=1).stderr)
 
     def test_a_bad_fact_changes_nothing(self):
-        self.call("LB.CREATE", "l", "PERIODS", "day,season,last2d", "MODE", "ADD", "TIERS", "a:1:0,b:0:1", "COHORT", 2,
-                  "GROUPS", "g")
+        options = "PERIODS day,season,last2d MODE ADD TIERS a:1:0,b:0:1 COHORT 2 GROUPS g"
+        self.call("LB.CREATE", "l", *options.split())
         self.call("LB.SUBMIT", "l", "ann", 1)
-        self.call("LB.IMPORT", "l", *"fact seat member bo period day:-1 tier a number 0".split())
         changes = self.changes()
-        for words in [
-            "b fact wish", "b member a", "b fact hidden", "b fact hidden member a colour red", "typo fact hidden member a",
-            "b fact hidden member a member b", "b fact entry member a score 1 time 1", "b fact tier member a tier a",
-            "b fact entry member a period day score 1 time soon", "b fact season number 2 time 1",
-            "b fact attempts member a period day number 1", "b fact groups member a group:g x",
-            "l fact entry member a period day:-99999999999 score 1 time 1", "l fact groups member a group:g x@y",
-            "l fact entry member a period last2d score 1 time 1", "l fact bucket member a period day number 1 score 1 time 1",
-            "l fact bucket member a period last2d number 99999999999 score 1 time 1", "l fact season number 3 time 1",
-            "l fact seat member a period season tier a number 0", "l fact seat member a period day tier a number -1",
-            "l fact seat member a period day tier a number 0 move aside", "l fact round period day:-1",
-            "l fact groups member a group:tier b", "l fact groups member ann period last2d",
-        ]:
-            with self.subTest(words), self.assertRaises(redis.ResponseError):
+        causes = {
+            "b fact wish": "no type of fact",
+            "b member a": "lacks the property fact",
+            "b fact hidden": "lacks the property member",
+            "b fact hidden member a colour red": "colour",
+            "b fact hidden member a member b": "twice",
+            "typo fact hidden member a": "no such key",
+            "b fact entry member a score 1 time 1": "lacks the property period",
+            "b fact entry member a period day score 1 time soon": "bad time",
+            "b fact tier member a tier a": "no tier",
+            "b fact season number 2 time 1": "no seasons",
+            "b fact attempts member a period day number 1": "no ATTEMPTS",
+            "b fact groups member a group:g x": "no GROUPS",
+            "l fact entry member a period day:-99999999999 score 1 time 1": "no such period",
+            "l fact entry member a period last2d score 1 time 1": "has buckets",
+            "l fact bucket member a period day number 1 score 1 time 1": "rolling window",
+            "l fact bucket member a period last2d number 99999999999 score 1 time 1": "no such period",
+            "l fact season number 3 time 1": "the next is 2",
+            "l fact seat member a period season tier a number 0": "first kind",
+            "l fact seat member a period day tier a number -1": "bad number",
+            "l fact seat member a period day tier a number 0 move aside": "bad move",
+            "l fact round period day:-1": "still undecided",
+            "l fact groups member a group:g x@y": "'@'",
+            "l fact groups member a group:tier b": "group:tier",
+            "l fact groups member ann period last2d": "period that ends",
+            "l fact groups member a period day:-1": "no entry",
+        }
+        for words, cause in causes.items():
+            with self.subTest(words), self.assertRaisesRegex(redis.ResponseError, cause):
                 self.call("LB.IMPORT", *words.split())
         for cursor in "x", "1", "99.0.0.0", "-1.0.0.0":
-            with self.subTest(cursor), self.assertRaises(redis.ResponseError):
+            with self.subTest(cursor), self.assertRaisesRegex(redis.ResponseError, "invalid cursor"):
                 self.call("LB.EXPORT", "l", cursor)
         self.assertEqual(self.changes(), changes)

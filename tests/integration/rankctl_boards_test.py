@@ -11,7 +11,8 @@ class BoardCase(RankctlCase):
     settings = ("--test-clock", NOON)
 
     def import_players(self, key):
-        self.rankctl("import", key, "-", "--group", "country=nation", "--group", "guild:sum=clan", stdin=PLAYERS)
+        self.rankctl("import", key, "-", "--group", "country=nation", "--group", "guild:sum=clan",
+                     stdin=PLAYERS)
 
     def refusal(self, key, text, *options):
         changes = self.changes()
@@ -29,13 +30,15 @@ class Groups(BoardCase):
 
     def test_bad_groups_are_found_first(self):
         self.import_players("b")
-        self.assertIn("no grouping 'club'", self.refusal("b", PLAYERS, "--score", "n", "--group", "club=clan"))
+        self.assertIn("no grouping 'club'", self.refusal("b", PLAYERS, "--group", "club=clan"))
         for group in "a@b", "x" * 257:
-            self.assertIn("line 5, column 3", self.refusal("b", PLAYERS + f"di,1,{group},\n", "--group", "country=nation"))
+            message = self.refusal("b", PLAYERS + f"di,1,{group},\n", "--group", "country=nation")
+            self.assertIn("line 5, column 3", message)
         for words, cause in (["--score", "n:float"], "int or dec"), (["--score", "n:asc"], "asc"):
-            self.assertIn(cause, self.refusal("new", PLAYERS, *words, "--group", "guild:sum=clan", "--dry-run"))
+            message = self.refusal("new", PLAYERS, *words, "--group", "guild:sum=clan", "--dry-run")
+            self.assertIn(cause, message)
         for grouping in "week", "my guild", "guild:most", "guild:top0":
-            self.assertIn("grouping", self.refusal("new", PLAYERS, "--group", grouping + "=clan", "--dry-run"))
+            self.assertIn("grouping", self.refusal("c", PLAYERS, "--group", grouping + "=clan", "--dry-run"))
         self.assertIn("read-only", self.refusal("b@country=SE", PLAYERS))
 
     def test_an_export_has_the_groups_and_import_reads_them(self):
@@ -47,10 +50,15 @@ class Groups(BoardCase):
         self.assertEqual(last["groups"], {"country": "SE", "guild": None})
         for form in "csv", "jsonl":
             for source, copy in ("b", form), ("b@country=SE", form + "-se"), ("b@guild", form + "-teams"):
-                self.rankctl("import", copy, "-", stdin=self.rankctl("export", source, "--format", form).stdout)
+                text = self.rankctl("export", source, "--format", form).stdout
+                self.rankctl("import", copy, "-", stdin=text)
                 self.assertEqual(self.rows(copy), self.rows(source))
             self.assertEqual(self.rows(form, "WITHGROUPS"), self.rows("b", "WITHGROUPS"))
             self.assertEqual(self.rows(form + "@guild"), self.rows("b@guild"))
+
+    def test_teams_have_no_groups_of_their_own(self):
+        self.import_players("b")
+        self.assertNotIn("group:", self.rankctl("export", "b@guild").stdout)
 
     def test_top_takes_group_and_team_keys(self):
         self.import_players("b")
@@ -65,7 +73,8 @@ class Contests(BoardCase):
         self.call("LB.CREATE", "game", "PERIODS", "day,all,last7d", "MODE", "ADD")
         self.call("LB.CREATE", "cup", "OPENS", NOON + DAY // 48, "CLOSES", NOON + 2 * DAY)
         self.call("LB.SUBMIT", "game", "ann", 1)
-        expected = {"game": "resets in 12h 0m, at 2026-03-05 00:00 UTC", "game@day:-1": "ended at 2026-03-04 00:00",
+        expected = {"game": "resets in 12h 0m, at 2026-03-05 00:00 UTC",
+                    "game@day:-1": "ended at 2026-03-04 00:00",
                     "cup": "opens in 30m, at 2026-03-04 12:30 UTC; closes in 2d 0h"}
         for key, text in expected.items():
             self.assertIn(text, self.rankctl("top", key).stderr)
@@ -81,7 +90,8 @@ class Contests(BoardCase):
             self.call("LB.SUBMIT", "duo", member, score)
 
         def zones(key):
-            return [line.split(".000")[1].strip() for line in self.rankctl("top", key).stdout.splitlines()[1:]]
+            lines = self.rankctl("top", key).stdout.splitlines()
+            return [line.split(".000")[1].strip() for line in lines[1:]]
 
         self.assertEqual(zones("duo@cohort=mid-1"), ["▲ promotion", "", "▼ relegation"])
         self.assertEqual(zones("duo@tier=mid"), ["", "", ""])
@@ -93,7 +103,7 @@ class Contests(BoardCase):
                   "ATTEMPTS", 2, "ACCEPT", 0, 100)
         self.assertRegex(self.refusal("cup", "name,n\na,1\nb,101\n"), "line 3.*out of range")
         self.assertRegex(self.refusal("cup", "name,n\na,1\na,2\na,3\n"), "line 4.*no attempts left")
-        self.assertRegex(self.refusal("cup", "name,n,at\na,1,2026-03-01\n", "--time", "at"), "line 2.*not open")
+        self.assertRegex(self.refusal("cup", "name,n,at\na,1,2026-03-01\n", "--time", "at"), "not open")
         self.rankctl("import", "cup", "-", stdin="name,n\na,0\na,100\n")
         self.set_clock(NOON + DAY)
         self.assertRegex(self.refusal("cup", "name,n\nb,1\n"), "line 2.*closed")

@@ -9,8 +9,8 @@ class Moderation(RankctlCase):
 
     def setUp(self):
         super().setUp()
-        self.call("LB.CREATE", "game", "FIELDS", "n:int", "MODE", "ADD", "PERIODS", "day,last7d", "GROUPS", "country",
-                  "HISTORY", "7d")
+        self.call("LB.CREATE", "game", "FIELDS", "n:int", "MODE", "ADD", "PERIODS", "day,last7d",
+                  "GROUPS", "country", "HISTORY", "7d")
         self.call("LB.SUBMIT", "game", "eve", 5, "GROUP", "country", "SE")
         self.set_clock(NOON)
         self.call("LB.SUBMIT", "game", "ann", 3)
@@ -87,7 +87,7 @@ class Moderation(RankctlCase):
             self.assertNotIn("\x1b", "".join(lines))
 
     def test_a_board_that_refuses_is_named_and_the_others_are_done(self):
-        self.call("ACL", "SETUSER", "mod", "on", ">sesame", "~race:*", "%R~game", "~view", "+@read", "+@moderate")
+        self.call(*"ACL SETUSER mod on >sesame ~race:* %R~game ~view +@read +@moderate".split())
         result = self.rankctl("--user", "mod", "hide", "eve", status=1, RANKD_PASSWORD="sesame")
         self.assertRegex(result.stderr, "cannot change 'game': NOPERM")
         self.assertEqual(self.hidden(), ["race:1"])

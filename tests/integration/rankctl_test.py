@@ -65,11 +65,12 @@ class Import(RankctlCase):
     def test_results_as_people_keep_them(self):
         cases = [
             ("Kim,310\nLee,420\n", "--no-header --member 1 --score 2", [("Lee", "420"), ("Kim", "310")], ""),
-            ("Rider,Lap\nKim,1:01.25\nLee,DNS\nMo,2:05:31\n", "--member rider --score lap:asc --skip-unscored",
+            ("Rider,Lap\nKim,1:01.25\nLee,DNS\nMo,2:05:31\n",
+             "--member rider --score lap:asc --skip-unscored",
              [("Kim", "61.25"), ("Mo", "7531.00")], "skipped line 3: 'Lee'"),
             ("name;prize\nKim;1.200,50 €\nLee;7 €\n", "", [("Kim", "1200.5"), ("Lee", "7.0")], ""),
             ("name,points\nKim,3½\nLee,4\n", "", [("Lee", "4.0"), ("Kim", "3.5")], ""),
-            ('{"v": 1, "page": {"rows": [{"name": "Kim", "n": 2}]}}', "--rows /page/rows", [("Kim", "2")], ""),
+            ('{"page": {"rows": [{"name": "Kim", "n": 2}]}}', "--rows /page/rows", [("Kim", "2")], ""),
             ("name,heat,n,x\nKim,1,5,0\nLee,6,0\n", "--score n", [("Kim", "5"), ("Lee", "0")],
              "line 3 has 3 cells and the header has 4"),
         ]
@@ -84,7 +85,8 @@ class Import(RankctlCase):
         self.assertEqual(self.scores("b"), [("a", "1")])
 
     def test_a_spreadsheets_day_numbers(self):
-        self.rankctl("import", "b", "-", "--time", "at", "--time-unit", "excel", stdin="name,n,at\na,1,46085.5\n")
+        self.rankctl("import", "b", "-", "--time", "at", "--time-unit", "excel",
+                     stdin="name,n,at\na,1,46085.5\n")
         self.assertEqual(self.rows("b"), [[1, "a", "1", NOON]])
 
     def test_a_late_bad_row_writes_nothing(self):

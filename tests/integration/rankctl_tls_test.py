@@ -42,14 +42,15 @@ class Connecting(tls_test.TestCase):
                     "-keyout", self.identity.key, "-out", self.identity.file)
         port = self.start_tls("--tls-auth-clients", "no").port
         for host in harness.HOST, "localhost":
-            self.assertIn("mismatch", self.refusal("--url", f"rediss://{host}:{port}", "--cacert", self.identity.file))
+            message = self.refusal("--url", f"rediss://{host}:{port}", "--cacert", self.identity.file)
+            self.assertIn("mismatch", message)
 
     def test_a_user_who_may_only_read(self):
         server = self.start_tls(config="user page on >sesame ~b +@read\n")
         self.connect(server).execute_command("LB.CREATE", "b", "PERIODS", "day")
         login = "--port", server.port, "--tls", *self.visitor_flags(), "--user", "page"
         self.assertNotIn("barley", self.refusal(*login, password="barley"))
-        for words, status in (["top", "b"], 0), (["import", "b", "-", "--dry-run"], 0), (["import", "b", "-"], 1):
-            result = self.rankctl(*login, *words, password="sesame", stdin="name,n\na,1\n")
+        for words, status in ("top b", 0), ("import b - --dry-run", 0), ("import b -", 1):
+            result = self.rankctl(*login, *words.split(), password="sesame", stdin="name,n\na,1\n")
             self.assertEqual(result.returncode, status, result.stderr)
         self.assertIn("NOPERM", result.stderr)
