@@ -29,6 +29,16 @@ TEST_F(Values, ALockExpires) {
   EXPECT_EQ(run("GET lock"), "bob");
 }
 
+TEST_F(Values, AStringWhoseDeadlineHasPassedIsNeverStored) {
+  run("SET old x");
+  EXPECT_EQ(run("SET old y PXAT 1 GET"), "x");
+  run("WATCH new");
+  EXPECT_EQ(run("SET new y PXAT 1"), "OK");
+  run("MULTI");
+  run("DBSIZE");
+  EXPECT_EQ(run("EXEC"), "[0]");
+}
+
 TEST_F(Values, OnlyReplacingAKeyLiftsItsExpiry) {
   run("SETEX n 10 1");
   for (const auto* command : {"INCR n", "APPEND n 0", "INCRBYFLOAT n 0.5", "SET n 3 KEEPTTL", "GETEX n"}) {

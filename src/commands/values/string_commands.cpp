@@ -95,8 +95,10 @@ void replace_with_string(const Call& call, std::string_view key, Occupant occupa
   keyspace::Database& database = database_of(call);
   Millis present = occupant == Occupant::kNone ? kForever : database.deadline(key);
   const Millis wanted = deadline.value_or(present);
-  if (occupant == Occupant::kOther) {
+  const bool is_expired = deadline.value_or(kForever) <= call.keyspace.wall_clock();
+  if (occupant == Occupant::kOther || is_expired) {
     RANKD_CHECK_OK(keyspace::remove_keys(database, {&key, 1}));
+    if (is_expired) return;
     present = kForever;
   }
   commit_text<keyspace::change::SetString>(database, key, text);
