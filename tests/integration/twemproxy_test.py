@@ -70,6 +70,13 @@ class TwemproxyTest(harness.TestCase):
             self.assertEqual(self.proxy.zrevrange(key, 0, -1), ["zed", "ada"])
         self.assertGreater(min(shard.dbsize() for shard in self.shards), 0)
 
+    def test_a_profile_with_its_boards_tag_can_be_joined(self):
+        script = "return redis.call('LB.TOP', KEYS[1], 1, 'JOIN', KEYS[1] .. ':user:*', 'name')"
+        for key in (f"{{cup{number}}}" for number in range(20)):
+            self.proxy.zadd(key, {"u1": 5})
+            self.proxy.hset(f"{key}:user:u1", "name", "Ada")
+            self.assertEqual(self.proxy.eval(script, 1, key)[0][4], ["Ada"])
+
     def test_a_lost_shard_gives_errors_and_its_boards_do_not_move(self):
         self.proxy.zadd("lap:1", {"ada": 61_000})
         owner = 0 if self.shards[0].exists("lap:1") else 1
