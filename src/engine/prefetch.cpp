@@ -65,24 +65,31 @@ void prefetch_member(ranking::Prefetcher& prefetcher, const keyspace::Value& val
   prefetch_records(prefetcher, *owner, member, where.score != 0);
 }
 
+void prefetch_keys(const keyspace::KeyTable& keys, std::span<const Invocation> batch) {
+  if (keys.index().size() < ranking::Prefetcher::kCachedMembers) return;
+  std::array<ranking::Hash, 64> names;
+  size_t count = 0;
+  std::string_view last;
+  for (const auto& [command, request] : batch.first(std::min(batch.size(), names.size()))) {
+    if (command == nullptr || command->keys.first != 1 || request.size() < 2 || same_bytes(last, request[1]))
+      continue;
+    names[count++] = ranking::Hash(last = request[1]);
+  }
+  if (count > 1) keys.prefetch({names.data(), count});
+}
+
 }  // namespace
 
 void prefetch(keyspace::Keyspace& keyspace, int db, std::span<const Invocation> batch) {
   const keyspace::KeyTable& keys = keyspace.database(db).keys();
+  prefetch_keys(keys, batch);
   ranking::Prefetcher prefetcher;
-  std::array<ranking::Hash, 64> value_keys;
-  size_t value_count = 0;
   for (const auto& [command, request] : batch) {
-    if (command == nullptr || !command->accepts(request.size())) continue;
-    if (command->prefetch.member != 0) {
-      if (const keyspace::Value* const value = keys.peek(request[1]))
-        prefetch_member(prefetcher, *value, command->prefetch, request);
-    } else if (command->prefetch.value && value_count < value_keys.size()) {
-      value_keys[value_count++] = ranking::Hash(request[1]);
-    }
+    if (command == nullptr || command->prefetch.member == 0 || !command->accepts(request.size())) continue;
+    if (const keyspace::Value* const value = keys.peek(request[1]))
+      prefetch_member(prefetcher, *value, command->prefetch, request);
   }
   prefetcher.finish();
-  if (value_count > 1) keys.prefetch({value_keys.data(), value_count});
 }
 
 }  // namespace rankd::engine

@@ -51,7 +51,7 @@ const Value* Database::peek(std::string_view name) {
   const ranking::Cursor key = keys().find(name);
   const bool exists = key && KeyTable::deadline(key) >= expiry_horizon();
   note_access(name, Purpose::kReading, exists);
-  return exists ? &KeyTable::value(key) : nullptr;
+  return exists ? &keys().open(key) : nullptr;
 }
 
 void Database::note_access(std::string_view name, Purpose purpose, bool exists) {
@@ -68,7 +68,7 @@ bool Database::has_expired_keys() const {
 Value* Database::find_live(std::string_view name) {
   const ranking::Cursor key = keys().find(name);
   if (!key) return nullptr;
-  if (KeyTable::deadline(key) >= expiry_horizon()) return &KeyTable::value(key);
+  if (KeyTable::deadline(key) >= expiry_horizon()) return &keys().open(key);
   record_and_apply(name, change::Drop{});
   ++counts_.expired_keys;
   return nullptr;
@@ -158,6 +158,12 @@ void Database::work(Job job, Budget& budget) {
         const std::string name = contents_.histories.first();
         Leaderboard& board = *keys().peek(name)->as<Leaderboard>();
         change_leaderboard(name, board, [&](const leaderboard::Feed&) { board.tidy(now, budget); });
+      }
+      return;
+    case Job::kPacking:
+      for (; !budget.spent() && keys().is_crowded(); budget.spend()) {
+        contents_.keys.pack_oldest(
+            [this](const ranking::Board& board) { return views_.reads(board) || watches_.reads(board); });
       }
       return;
     case Job::kTokens:

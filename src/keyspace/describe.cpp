@@ -11,6 +11,8 @@ struct Describer {
     return leaderboard::describe_entries({}, plain.board(), plain.board(), forward());
   }
 
+  Status operator()(const PackedBoard& packed) const { return (*this)(*packed.unpack()); }
+
   // LB.CREATE agrees with the options that a board was first given, so those are kept too.
   Status operator()(const Leaderboard& board) const {
     if (&board.first_options() != &board.options())
@@ -57,9 +59,9 @@ Change declaration_of(const ViewDefinition& definition, std::string_view options
 
 Status describe_key(const Database& database, std::string_view name, const EmitChange& emit) {
   const Nanos now = database.common().time;
-  if (const Value* const value = database.keys().peek(name)) {
-    const Millis deadline = database.deadline(name);
-    RANKD_TRY(value->visit(Describer{emit, now}));
+  if (const ranking::Cursor key = database.keys().find(name)) {
+    const Millis deadline = KeyTable::deadline(key);
+    RANKD_TRY(KeyTable::value(key).visit(Describer{emit, now}));
     if (deadline != kForever) RANKD_TRY(emit(change::Expire{deadline}));
   }
   const Tokens* const tokens = database.tokens().find(name);

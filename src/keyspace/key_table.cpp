@@ -31,22 +31,35 @@ void KeyTable::prefetch(std::span<const ranking::Hash> names) const {
 }
 
 Value& KeyTable::insert(std::string_view name, Millis deadline, Value value) {
-  if (!pool_) pool_ = std::make_unique<std::deque<Value>>();
-  if (unused_.empty()) unused_.push_back(&pool_->emplace_back());
+  if (unused_.empty()) unused_.push_back(&pool_.emplace_back());
   Value& slot = *unused_.back();
   unused_.pop_back();
   slot = std::move(value);
   put(name, deadline, slot);
+  if (slot.as<PlainBoard>() != nullptr) unpacked_.push_back(&slot);
   return slot;
 }
 
 Value KeyTable::take(std::string_view name) {
-  Value& slot = *peek(name);
+  Value& slot = value(find(name));
   Value taken = std::exchange(slot, Value());
   index_.erase(std::exchange(last_found_, {}));
   unused_.push_back(&slot);
-  if (index_.empty()) *this = KeyTable();
+  if (index_.empty() && pool_.size() > kMostUnpacked) *this = KeyTable();
   return taken;
+}
+
+void KeyTable::pack_oldest(const std::function<bool(const ranking::Board&)>& is_held) {
+  Value& value = *unpacked_.front();
+  unpacked_.pop_front();
+  const auto* const plain = value.as<PlainBoard>();
+  if (plain != nullptr && PackedBoard::suits(*plain) && !is_held(plain->board()))
+    value = Value(PackedBoard(*plain));
+}
+
+void KeyTable::unpack(Value& value) const {
+  value = Value(value.as<PackedBoard>()->unpack());
+  unpacked_.push_back(&value);
 }
 
 void KeyTable::put(std::string_view name, Millis deadline, Value& value) {

@@ -30,6 +30,15 @@ void Keyspace::tick() {
   const Nanos now = clock_.now();
   common_->wall_clock = to_millis(now);
   if (!common_->following) common_->time = std::max(common_->time, now);
+  // This is more than a batch of commands usually opens, and the background work takes any rest.
+  constexpr int64_t kPackedAtOnce = 128;
+  pack_boards(Budget::of_steps(kPackedAtOnce));
+}
+
+void Keyspace::pack_boards(Budget budget) {
+  for (int db = 0; db < kDatabases; ++db) {
+    if (database(db).keys().is_crowded()) database(db).work(Database::Job::kPacking, budget);
+  }
 }
 
 Nanos Keyspace::time() const { return common_->time; }
@@ -124,6 +133,7 @@ Status Keyspace::replay(std::string_view unit) {
     return database(key.db).replay(key.name, change);
   });
   common_->following = was_following;
+  pack_boards(Budget::unlimited());
   return status;
 }
 

@@ -13,12 +13,17 @@ size_t Value::bytes() const {
 
 size_t Value::stored_members() const {
   if (const auto* const plain = as<PlainBoard>()) return plain->board().ranked().size();
+  if (const auto* const packed = as<PackedBoard>()) return packed->size();
   return as<Leaderboard>() != nullptr ? as<Leaderboard>()->stored_members() : 0;
 }
 
 void Value::prefetch() const {
   visit([](const auto& held) {
-    if constexpr (requires { held.prefetch(); }) held.prefetch();
+    if constexpr (requires { held.prefetch(); }) {
+      held.prefetch();
+    } else {
+      prefetch_bytes(&held, kCacheLine);
+    }
   });
 }
 

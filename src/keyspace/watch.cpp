@@ -8,8 +8,8 @@ Watch::Watch(Database& database, std::string_view name, std::function<void()> on
     : database_(database), name_(name), on_change_(std::move(on_change)) {
   // What was already due is no change, so it happens before the watch begins.
   database_.catch_up(name_);
-  relocate();
   database_.watches().add(*this);
+  relocate();
 }
 
 Watch::~Watch() { database_.watches().remove(*this); }
@@ -28,7 +28,11 @@ bool Watch::relocate() {
   const auto reading = database_.locate(name_);
   names_part_ = reading.ok() && reading->names_part;
   const ranking::Board* const board = reading.ok() ? reading->stored : nullptr;
-  return std::exchange(board_, board) != board;
+  if (board == board_) return false;
+  auto& boards = database_.watches().boards_;
+  boards.erase(boards.find(board_));
+  boards.insert(board_ = board);
+  return true;
 }
 
 void Watches::all_keys_changing() {
@@ -70,11 +74,13 @@ void Watches::boards_moved(const leaderboard::Feed& feed) {
 }
 
 void Watches::add(Watch& watch) {
+  boards_.insert(watch.board_);
   by_name_[watch.name_].insert(&watch);
   by_name_[std::string(KeyName(watch.name_).base)].insert(&watch);
 }
 
 void Watches::remove(Watch& watch) {
+  boards_.erase(boards_.find(watch.board_));
   for (const std::string_view name : {std::string_view(watch.name_), KeyName(watch.name_).base}) {
     const auto found = by_name_.find(name);
     if (found == by_name_.end()) continue;

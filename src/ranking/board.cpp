@@ -1,5 +1,7 @@
 #include "rankd/ranking/board.h"
 
+#include "rankd/ranking/packed_leaf.h"
+
 namespace rankd::ranking {
 namespace {
 
@@ -62,6 +64,8 @@ Index::Appender Board::appender(size_t expected) {
   if (aside_) aside_->total.reset();
   return {ranked_, expected};
 }
+
+void Board::unpack(const char* packed) { PackedLeaf::unpack(packed, ranked_); }
 
 Board Board::without(Range positions) const {
   Board rest(*schema_);

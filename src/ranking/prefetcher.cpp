@@ -4,12 +4,6 @@
 #include "search.h"
 
 namespace rankd::ranking {
-namespace {
-
-// A smaller index that is being used is in the cache already.
-constexpr size_t kCachedMembers = 8192;
-
-}  // namespace
 
 void Prefetcher::add(const Chain& chain) {
   const Index& index = *chain.index;

@@ -123,10 +123,7 @@ struct Prefetch {
   int member = 0;
   int score = 0;
   enum : uint8_t { kSets, kAdds, kByBoardMode } write = kSets;
-  bool value = false;  // The key holds a string, hash or set, so only the key itself is fetched.
 };
-
-inline constexpr Prefetch kPrefetchValue{.value = true};
 
 // One line of the command table, from which dispatch, COMMAND and the reference all come.
 struct Command {

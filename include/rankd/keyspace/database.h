@@ -24,8 +24,8 @@ class Database {
     uint64_t misses = 0;
   };
   // The sorts of background work. Each can be given a slice by itself, so that none starves another.
-  enum class Job : uint8_t { kExpiry, kLeaderboards, kDuties, kViews, kHistory, kTokens };
-  static constexpr int kJobs = 6;
+  enum class Job : uint8_t { kExpiry, kLeaderboards, kDuties, kViews, kHistory, kPacking, kTokens };
+  static constexpr int kJobs = 7;
   // What removing a key takes from a budget.
   static constexpr int64_t kStepsPerKey = 4;
 

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <deque>
+#include <functional>
 #include <vector>
 
 #include "rankd/base/text.h"
@@ -13,10 +14,16 @@ namespace rankd::keyspace {
 // so it grows a step at a time, can be scanned, and is its own queue of what expires next.
 //
 // A value keeps its address for as long as its key is in the table.
+//
+// An application may have a small board for each of a million levels, and use few at a time. So only the
+// boards that were last made or opened are kept ready, and the other small ones are packed.
 class KeyTable {
  public:
+  static constexpr size_t kMostUnpacked = 4096;
+
   // kForever for a key that does not expire.
   static Millis deadline(ranking::Cursor key) { return ranking::integer_from_word(key.word(0)); }
+  // The value as it lies, which may be a packed board.
   static Value& value(ranking::Cursor key) { return *std::bit_cast<Value*>(key.word(1)); }
 
   const ranking::Index& index() const { return index_; }
@@ -31,26 +38,38 @@ class KeyTable {
   // Looks the key up without expiring it or catching it up. Null if it is missing.
   Value* peek(std::string_view name) const {
     const ranking::Cursor key = find(name);
-    return key ? &value(key) : nullptr;
+    return key ? &open(key) : nullptr;
+  }
+  // The key's value, unpacked if need be.
+  Value& open(ranking::Cursor key) const {
+    if (value(key).as<PackedBoard>() != nullptr) unpack(value(key));
+    return value(key);
   }
 
-  // Starts loading the keys with these hashes, and their strings, hashes or sets, so that the misses overlap.
+  // Starts loading the keys with these hashes, and the start of their values, so that the misses overlap.
   void prefetch(std::span<const ranking::Hash> names) const;
 
   // The name must be new.
   Value& insert(std::string_view name, Millis deadline, Value value);
   // For these two, the name must be there.
-  void set_deadline(std::string_view name, Millis deadline) { put(name, deadline, *peek(name)); }
+  void set_deadline(std::string_view name, Millis deadline) { put(name, deadline, value(find(name))); }
   Value take(std::string_view name);
 
+  bool is_crowded() const { return unpacked_.size() > kMostUnpacked; }
+  // Packs the board that has been ready for longest, unless is_held(board) says that someone points to it.
+  void pack_oldest(const std::function<bool(const ranking::Board&)>& is_held);
+
  private:
+  void unpack(Value& value) const;
   void put(std::string_view name, Millis deadline, Value& value);
 
   ranking::Index index_{{.words = 2, .ordered = 1, .scored = 1}};
   // An allocation for each value would double the size of a small one, so they share a pool.
-  std::unique_ptr<std::deque<Value>> pool_;
+  std::deque<Value> pool_;
   std::vector<Value*> unused_;
   mutable ranking::Cursor last_found_;
+  // Oldest first. A slot may have gone to another key since, which only gets that one packed early.
+  mutable std::deque<Value*> unpacked_;
 };
 
 }  // namespace rankd::keyspace

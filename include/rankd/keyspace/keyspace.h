@@ -37,7 +37,8 @@ class Keyspace {
   Defaults& defaults();
   Statistics statistics(int db) const;
 
-  // Reads the clock. Time stands still between ticks, so a transaction sees one moment.
+  // Reads the clock. Time stands still between ticks, so a transaction sees one moment. It also packs boards
+  // that are not in use, so nobody may keep a Reading across it.
   void tick();
   // Later than every stamp that has been given.
   Nanos time() const;
@@ -91,6 +92,8 @@ class Keyspace {
   void adopt(Keyspace&& loaded);
 
  private:
+  void pack_boards(Budget budget);
+
   const Clock& clock_;
   std::unique_ptr<Common> common_;
   std::vector<std::unique_ptr<Database>> databases_;

@@ -9,12 +9,15 @@
 #include "rankd/keyspace/values/string_value.h"
 #include "rankd/keyspace/view.h"
 #include "rankd/leaderboard/leaderboard.h"
+#include "rankd/leaderboard/packed_board.h"
 
 namespace rankd::keyspace {
 
+using leaderboard::PackedBoard;
 using leaderboard::PlainBoard;
 
-// What a key holds: one of six types, in two words. The first three are small enough to lie in place.
+// What a key holds: one of seven types, in two words. The first four are small enough to lie in place.
+// Only the KeyTable, and whoever walks through all its keys, ever meets a PackedBoard.
 class Value {
  public:
   Value() = default;
@@ -43,14 +46,14 @@ class Value {
 
   // Whether the sorted-set commands can read it.
   bool is_board() const {
-    return as<PlainBoard>() != nullptr || as<Leaderboard>() != nullptr || as<View>() != nullptr;
+    return as<StringValue>() == nullptr && as<HashValue>() == nullptr && as<SetValue>() == nullptr;
   }
   // As TYPE answers.
   std::string_view type_name() const;
   size_t bytes() const;
   // The ranked entries that it stores. A view's are derived, and do not count.
   size_t stored_members() const;
-  // Starts loading what a command on a string, hash or set will read first.
+  // Starts loading what a command on it will read first.
   void prefetch() const;
 
   // Turns the plain board that it holds into a leaderboard.
@@ -58,8 +61,8 @@ class Value {
 
  private:
   template <typename T>
-  static constexpr bool kLiesInPlace =
-      std::is_same_v<T, StringValue> || std::is_same_v<T, HashValue> || std::is_same_v<T, SetValue>;
+  static constexpr bool kLiesInPlace = std::is_same_v<T, StringValue> || std::is_same_v<T, HashValue> ||
+                                       std::is_same_v<T, SetValue> || std::is_same_v<T, PackedBoard>;
 
   template <typename T>
   static const T& unwrap(const T& held) {
@@ -70,8 +73,8 @@ class Value {
     return *owner;
   }
 
-  std::variant<StringValue, HashValue, SetValue, std::unique_ptr<PlainBoard>, std::unique_ptr<Leaderboard>,
-               std::unique_ptr<View>>
+  std::variant<StringValue, HashValue, SetValue, PackedBoard, std::unique_ptr<PlainBoard>,
+               std::unique_ptr<Leaderboard>, std::unique_ptr<View>>
       held_;
 };
 

@@ -29,6 +29,7 @@ class ViewGraph final : public leaderboard::Listener {
   bool empty() const { return links_.by_name.empty(); }
   // How many views a change to the key may concern directly.
   size_t count_readers(std::string_view name) const { return empty() ? 0 : readers_of(name).size(); }
+  bool reads(const ranking::Board& board) const { return !empty() && links_.by_board.contains(&board); }
   // The names of the views that are behind, in the order in which they fell behind.
   const Agenda& behind() const { return links_.behind; }
   // Refuses a view that would be part of a cycle, or of too long a chain.

@@ -51,6 +51,7 @@ class Watch {
 class Watches final : public leaderboard::Listener {
  public:
   bool has(std::string_view key) const { return !by_name_.empty() && by_name_.contains(key); }
+  bool reads(const ranking::Board& board) const { return boards_.contains(&board); }
 
   // Something about the key has changed. If `affects_parts`, it is the key's options or its expiry.
   void key_changed(std::string_view key, bool affects_parts = false) {
@@ -78,6 +79,7 @@ class Watches final : public leaderboard::Listener {
 
   // A name with an `@` is listed under its base too.
   std::map<std::string, std::set<Watch*>, std::less<>> by_name_;
+  std::multiset<const ranking::Board*> boards_;  // the `board_` of each watch
 };
 
 }  // namespace rankd::keyspace

@@ -58,6 +58,8 @@ class Board {
 
   // For ranked entries that come in order, behind those that are there.
   Index::Appender appender(size_t expected);
+  // Fills a new board from what PackedLeaf wrote.
+  void unpack(const char* packed);
   // A copy that lacks the ranked entries at those positions.
   Board without(Range positions) const;
 

@@ -27,6 +27,9 @@ class [[gnu::packed, gnu::aligned(4)]] Column {
   }
 
   size_t size() const { return size_; }
+  Word shared() const { return shared_; }
+  // The bits that the rows hold.
+  Word varying() const { return mask() << shift_; }
   bool holds(Word word) const { return (word & ~varying()) == shared_; }
   friend bool operator==(const Column&, const Column&) = default;
 
@@ -43,7 +46,6 @@ class [[gnu::packed, gnu::aligned(4)]] Column {
       0, 0xff, 0xffff, 0xff'ffff, 0xffff'ffff, 0xff'ffff'ffff, 0xffff'ffff'ffff, ~Word{0} >> 8, ~Word{0}};
 
   Word mask() const { return kMasks[size_]; }
-  Word varying() const { return mask() << shift_; }
   Word eight_bytes(const char* row) const {
     Word bytes;
     std::memcpy(&bytes, row + at_, sizeof bytes);

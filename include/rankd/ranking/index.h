@@ -113,6 +113,7 @@ class Index {
   class Appender;
 
  private:
+  friend class PackedLeaf;
   friend class Prefetcher;
   struct Large;
 

@@ -57,6 +57,7 @@ class Leaf : public Node {
 
    private:
     friend class Leaf;
+    friend class PackedLeaf;
     Demand() = default;
 
     int entries_ = 0;
@@ -154,6 +155,8 @@ class Leaf : public Node {
   bool epoch = false;  // see MemberTable
 
  private:
+  friend class PackedLeaf;
+
   // In place of the size of all names.
   static constexpr uint32_t kUneven = UINT32_MAX;
 

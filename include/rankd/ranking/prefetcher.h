@@ -15,6 +15,9 @@ namespace rankd::ranking {
 // overlap. It goes by tags and first words alone; a wrong guess only costs the miss.
 class Prefetcher {
  public:
+  // A smaller index that is being used is in the cache already, and is left alone.
+  static constexpr size_t kCachedMembers = 8192;
+
   // The indexes may not change until finish().
   void read(const Index& index, Hash member) { add({&index, member}); }
   // `given` is the first word of the score that is written.

@@ -60,14 +60,12 @@ constexpr unsigned kCounts = kWrite | kGrows | kFast;
 
 constexpr Command kCounterCommands[] = {
     {"incr", 2, kCounts, kOneKey, incr, "key",
-     "Adds 1 to the integer in a string. A missing key counts as 0.", kPrefetchValue},
-    {"incrby", 3, kCounts, kOneKey, incrby, "key increment", "Adds to the integer in a string.",
-     kPrefetchValue},
-    {"decr", 2, kCounts, kOneKey, decr, "key", "Takes 1 from the integer in a string.", kPrefetchValue},
-    {"decrby", 3, kCounts, kOneKey, decrby, "key decrement", "Takes from the integer in a string.",
-     kPrefetchValue},
+     "Adds 1 to the integer in a string. A missing key counts as 0."},
+    {"incrby", 3, kCounts, kOneKey, incrby, "key increment", "Adds to the integer in a string."},
+    {"decr", 2, kCounts, kOneKey, decr, "key", "Takes 1 from the integer in a string."},
+    {"decrby", 3, kCounts, kOneKey, decrby, "key decrement", "Takes from the integer in a string."},
     {"incrbyfloat", 3, kCounts, kOneKey, incrbyfloat, "key increment",
-     "Adds to the number in a string, to 17 decimal places.", kPrefetchValue},
+     "Adds to the number in a string, to 17 decimal places."},
 };
 
 }  // namespace

@@ -277,23 +277,21 @@ constexpr unsigned kStoresString = kWrite | kGrows | kFast | kBlind;
 constexpr KeyPositions kKeysWithValues{.first = 1, .last = -1, .step = 2};
 
 constexpr Command kStringCommands[] = {
-    {"get", 2, kRead | kFast, kOneKey, get, "key", "Gives a string.", kPrefetchValue},
+    {"get", 2, kRead | kFast, kOneKey, get, "key", "Gives a string."},
     {"set", -3, kStoresString, kOneKey, set,
      "key value [NX | XX] [GET] [EX seconds | PX milliseconds | EXAT unix-time-seconds | PXAT "
      "unix-time-milliseconds | KEEPTTL]",
-     "Stores a string in place of whatever the key held, and sets or lifts its expiry.", kPrefetchValue},
-    {"setnx", 3, kStoresString, kOneKey, setnx, "key value", "Stores a string if the key is missing.",
-     kPrefetchValue},
+     "Stores a string in place of whatever the key held, and sets or lifts its expiry."},
+    {"setnx", 3, kStoresString, kOneKey, setnx, "key value", "Stores a string if the key is missing."},
     {"setex", 4, kStoresString, kOneKey, setex, "key seconds value",
-     "Stores a string that expires after so many seconds.", kPrefetchValue},
-    {"psetex", 4, kStoresString, kOneKey, psetex, "key milliseconds value", "As SETEX, in milliseconds.",
-     kPrefetchValue},
+     "Stores a string that expires after so many seconds."},
+    {"psetex", 4, kStoresString, kOneKey, psetex, "key milliseconds value", "As SETEX, in milliseconds."},
     {"getset", 3, kWrite | kGrows | kFast, kOneKey, getset, "key value",
-     "Stores a string, and gives the one that was there.", kPrefetchValue},
-    {"getdel", 2, kWrite | kFast, kOneKey, getdel, "key", "Gives a string, and removes it.", kPrefetchValue},
+     "Stores a string, and gives the one that was there."},
+    {"getdel", 2, kWrite | kFast, kOneKey, getdel, "key", "Gives a string, and removes it."},
     {"getex", -2, kWrite | kFast, kOneKey, getex,
      "key [EX seconds | PX milliseconds | EXAT unix-time-seconds | PXAT unix-time-milliseconds | PERSIST]",
-     "Gives a string, and sets or lifts its expiry.", kPrefetchValue},
+     "Gives a string, and sets or lifts its expiry."},
     {"mget", -2, kRead | kFast, kAllKeys, mget, "key [key ...]",
      "Gives several strings; nil for a key that is missing or of another type."},
     {"mset", -3, kWrite | kGrows | kBlind, kKeysWithValues, mset, "key value [key value ...]",
@@ -301,9 +299,8 @@ constexpr Command kStringCommands[] = {
     {"msetnx", -3, kWrite | kGrows | kBlind, kKeysWithValues, msetnx, "key value [key value ...]",
      "Stores several strings, or none if any of the keys exists."},
     {"append", 3, kStoresString, kOneKey, append, "key value",
-     "Adds to the end of a string, and gives its new length.", kPrefetchValue},
-    {"strlen", 2, kRead | kFast, kOneKey, string_length, "key", "Gives a string's length in bytes.",
-     kPrefetchValue},
+     "Adds to the end of a string, and gives its new length."},
+    {"strlen", 2, kRead | kFast, kOneKey, string_length, "key", "Gives a string's length in bytes."},
 };
 
 }  // namespace

@@ -1,0 +1,94 @@
+// Small boards that are not in use are packed, and nobody can tell but by the memory.
+
+#include <map>
+#include <random>
+
+#include "rig.h"
+
+namespace rankd::keyspace {
+
+class Packing : public Rig {
+ protected:
+  // Uses so many other boards that all which came before are packed, if they can be.
+  void crowd_out() {
+    for (size_t i = 0; i <= KeyTable::kMostUnpacked; ++i)
+      submit(fmt::format("other:{}", others_++), "a", "1");
+    while (database_.keys().is_crowded()) keyspace_.tick();
+  }
+  bool is_packed(std::string_view key) {
+    return KeyTable::value(database_.keys().find(key)).as<PackedBoard>() != nullptr;
+  }
+
+  std::string rows(std::string_view key) {
+    const ranking::Board& board = database_.read(key)->board();
+    EXPECT_TRUE(board.ranked().is_consistent());
+    std::string text;
+    for (ranking::Cursor entry = board.ranked().first(); entry; entry.advance()) {
+      EXPECT_EQ(board.find(entry.member()), entry);
+      text += fmt::format("{} {} {} {};", entry.member(),
+                          board.schema().score_text(board.schema().entry(entry).score),
+                          board.schema().time(entry), entry.opens_score());
+    }
+    return text;
+  }
+
+  int others_ = 0;
+};
+
+TEST_F(Packing, BoardsOfEveryShapeComeBackAsTheyWere) {
+  std::mt19937 random(21);
+  std::map<std::string, std::string> expected;
+  for (int number = 0; number < 200; ++number) {
+    const std::string key = std::to_string(number);
+    if (number % 3 == 0) create(key, "FIELDS a:int:asc,b:dec2");
+    const std::string prefix(random() % 4 * 70, 'p');
+    for (size_t left = 1 + random() % 32; left > 0; --left) {
+      const std::string rest =
+          number % 2 == 0 ? std::to_string(1000 + random() % 99) : std::string(random() % 9, 'a' + left % 3);
+      submit(key, prefix + rest,
+             std::to_string(random() % (1U << number % 31)) + (number % 3 == 0 ? "#1.5" : ""));
+    }
+    expected[key] = rows(key);
+  }
+  const size_t members = keyspace_.statistics(0).members;
+  crowd_out();
+  EXPECT_EQ(keyspace_.statistics(0).members, members + others_);
+
+  Keyspace loaded(clock_);
+  ASSERT_TRUE(keyspace_.dump([&](std::string_view unit) { return loaded.replay(unit); }).ok());
+  for (const auto& [key, text] : expected) {
+    EXPECT_TRUE(is_packed(key));
+    EXPECT_EQ(rows(key), text);
+  }
+  keyspace_.adopt(std::move(loaded));
+  for (const auto& [key, text] : expected) EXPECT_EQ(rows(key), text);
+}
+
+TEST_F(Packing, ABoardThatIsWatchedOrViewedOrHasMetadataStaysAsItIs) {
+  for (const char* key : {"watched", "viewed", "described", "later"}) submit(key, "a", "1");
+  const auto watch = keyspace_.watch({0, "watched"});
+  view("total", "viewed");
+  ASSERT_TRUE(Edit::open(database_, "described")->set_meta("a", "replay").ok());
+  finish_work();
+  crowd_out();
+  for (const char* key : {"watched", "viewed", "described"}) EXPECT_FALSE(is_packed(key)) << key;
+  EXPECT_FALSE(watch->changed());
+
+  ASSERT_TRUE(is_packed("later"));
+  view("second", "later viewed");
+  submit("later", "a", "5");
+  EXPECT_EQ(score("second", "a"), "6");
+}
+
+TEST_F(Packing, APackedBoardIsMovedCopiedAndRemovedWhole) {
+  for (const char* key : {"moved", "copied", "removed"}) fill(key, 3);
+  crowd_out();
+  Database& other = keyspace_.database(1);
+  ASSERT_TRUE(transfer(Transfer::kMove, database_, "moved", other, "a", false).ok());
+  ASSERT_TRUE(transfer(Transfer::kCopy, database_, "copied", other, "b", false).ok());
+  ASSERT_TRUE(remove_keys(database_, split("removed", ' ')).ok());
+  EXPECT_EQ(keyspace_.statistics(0).members, 3 + others_);
+  EXPECT_EQ(keyspace_.statistics(1).members, 6);
+}
+
+}  // namespace rankd::keyspace
