@@ -35,8 +35,10 @@ if(RANKD_SANITIZE)
 endif()
 if(RANKD_SANITIZE_THREADS)
   add_compile_options(-fsanitize=thread)
-  # The sanitizer's C++ runtime would clash with the operator new that counts memory.
-  add_link_options(-fsanitize=thread -fno-sanitize-link-c++-runtime)
+  # The sanitizer's C++ runtime would clash with the operator new that counts memory. Clang 14 leaves it out
+  # only when it links as a C compiler does.
+  add_link_options(-fsanitize=thread --driver-mode=gcc)
+  string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -lstdc++ -lm")
 endif()
 if(RANKD_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
