@@ -21,6 +21,8 @@ std::vector<Setting> network_settings() {
       {"unixsocketperm", "its permissions, in octal", permissions(&S::unixsocketperm), kStartOnly},
       {"metrics-port", "port for /metrics and /healthz; 0 for none",
        integer(&S::metrics_port, 0, kHighestPort), kStartOnly},
+      {"io-threads", "threads that serve clients, counting the one that owns the data",
+       integer(&S::io_threads, 1, 128), kStartOnly},
       {"timeout", "seconds before an idle client is closed; 0 for never",
        integer(&S::timeout, 0, kHighestInt)},
       {"tcp-keepalive", "seconds between TCP probes; 0 for none", integer(&S::tcp_keepalive, 0, 32767)},

@@ -73,6 +73,7 @@ void Engine::deliver() {
     if (session->replica && node_.replication()->waits_for_room()) scheduler_.wake();
     session->transport->deliver(*session);
   }
+  if (after_delivery) after_delivery();
 }
 
 void Engine::serve_while_busy() {

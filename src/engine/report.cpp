@@ -48,6 +48,7 @@ void describe_server(Info::Section& section, Engine& engine) {
   section.set("uptime_in_seconds", uptime / kSecond);
   section.set("uptime_in_days", uptime / kDay);
   section.set("config_file", engine.settings().config_file);
+  section.set("io_threads_active", engine.settings().io_threads > 1 ? 1 : 0);
 }
 
 void describe_clients(Info::Section& section, Engine& engine) {
@@ -119,12 +120,16 @@ void describe_cpu(Info::Section& section) {
   const auto seconds = [](const timeval& time) { return fmt::format("{}.{:06}", time.tv_sec, time.tv_usec); };
   rusage own{};
   rusage children{};
+  rusage this_thread{};
   getrusage(RUSAGE_SELF, &own);
   getrusage(RUSAGE_CHILDREN, &children);
+  getrusage(RUSAGE_THREAD, &this_thread);
   section.set("used_cpu_sys", seconds(own.ru_stime));
   section.set("used_cpu_user", seconds(own.ru_utime));
   section.set("used_cpu_sys_children", seconds(children.ru_stime));
   section.set("used_cpu_user_children", seconds(children.ru_utime));
+  section.set("used_cpu_sys_main_thread", seconds(this_thread.ru_stime));
+  section.set("used_cpu_user_main_thread", seconds(this_thread.ru_utime));
 }
 
 void describe_commands(Info& info, Engine& engine) {

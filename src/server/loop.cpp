@@ -3,13 +3,15 @@
 #include <spdlog/spdlog.h>
 
 #include <cstring>
+#include <utility>
+
+#include "session_end.h"
 
 namespace rankd::server {
 namespace {
 
 using engine::Session;
 
-constexpr size_t kKeptReplyBytes = config::kMiB;
 constexpr int kClientsTurnMs = 10;
 constexpr int kAsioHandlersPerTurn = 64;
 
@@ -30,15 +32,28 @@ void turn_away(Newcomer newcomer, const Error& error) {
 
 // A session may refer to parts of the server that do not last as long as the engine.
 Loop::~Loop() {
+  engine_.after_delivery = nullptr;
+  poller_in_asio_.release();
   for (const Connection& connection : connections_) {
     if (connection.session != nullptr) engine_.close(*connection.session);
   }
 }
 
+Status Loop::start_threads() {
+  // As in Redis, the setting counts this thread too.
+  const size_t others = engine_.settings().io_threads - 1;
+  if (others == 0) return {};
+  RANKD_TRY(relay_.emplace(engine_).start(others));
+  if (!poller_.add(relay_->bell(), EPOLLIN | EPOLLET))
+    return fail("cannot start io-threads: {}", std::strerror(errno));
+  engine_.after_delivery = [this] { relay_->flush(); };
+  return {};
+}
+
 void Loop::run() {
   for (serve_clients(); !engine_.stopping(); serve_clients()) {
-    if (!engine_.busy()) {
-      poller_.wake_asio_when_ready();
+    if (may_sleep()) {
+      wake_asio_when_ready();
       io_.run_one();
     }
     for (int handlers = 0; handlers < kAsioHandlersPerTurn; ++handlers) {
@@ -47,19 +62,28 @@ void Loop::run() {
   }
 }
 
+// Has Asio's next wait end if anything in the poller becomes ready.
+void Loop::wake_asio_when_ready() {
+  if (std::exchange(asio_waits_, true)) return;
+  poller_in_asio_.async_wait(asio::posix::descriptor_base::wait_read,
+                             [this](const boost::system::error_code&) { asio_waits_ = false; });
+}
+
 void Loop::serve_clients() {
   const Nanos turn_end = monotonic_now() + kClientsTurnMs * kMillisecond;
-  for (int timeout_ms = 0;; timeout_ms = engine_.busy() ? 0 : kClientsTurnMs) {
+  for (int timeout_ms = 0;; timeout_ms = may_sleep() ? kClientsTurnMs : 0) {
     const auto events = poller_.wait(timeout_ms, scratch_.events);
     const bool asio_has_news = handle(events, scratch_.inbox, nullptr);
+    const bool clients_had_news = (relay_ && relay_->receive()) || !events.empty();
     engine_.finish_round();
-    if (asio_has_news || engine_.stopping() || (events.empty() && !engine_.busy())) return;
+    if (asio_has_news || engine_.stopping() || (!clients_had_news && !engine_.busy())) return;
     if (monotonic_now() >= turn_end) return;
   }
 }
 
 void Loop::receive_from_others(const Session& running) {
   handle(poller_.wait(0, scratch_during_script_.events), scratch_during_script_.inbox, &running);
+  if (relay_) relay_->receive_from_others(running);
 }
 
 // Says whether any of the events was for Asio.
@@ -75,7 +99,7 @@ bool Loop::handle(std::span<const epoll_event> events, Socket::Inbox& inbox, con
       if (running == nullptr || (session != running && !session->replica))
         serve(*session, event.events, inbox);
     } else if (!handshakes_.has(descriptor)) {
-      for_asio = true;
+      for_asio = for_asio || !relay_ || descriptor != relay_->bell();
     } else if (++handshake_steps <= kHandshakeStepsPerRound) {
       auto finished = handshakes_.advance(descriptor, inbox);
       Session* const opened = finished ? open_session(std::move(finished->newcomer)) : nullptr;
@@ -102,7 +126,7 @@ void Loop::pass_on(Session& session, const Socket::Received& received) {
   engine_.receive(session, received.bytes);
   if (!received.ended) return;
   engine_.end_input(session);
-  watch(session, (connections_[session.peer.descriptor].events & EPOLLOUT) != 0);
+  if (!relay_) watch(session, (connections_[session.peer.descriptor].events & EPOLLOUT) != 0);
 }
 
 void Loop::deliver(Session& session) {
@@ -145,18 +169,23 @@ void Loop::adopt(Newcomer newcomer) {
 // Returns null if the newcomer has been turned away.
 Session* Loop::open_session(Newcomer newcomer) {
   const int descriptor = newcomer.socket->descriptor();
-  if (!poller_.add(descriptor, EPOLLIN)) {
+  if (!relay_ && !poller_.add(descriptor, EPOLLIN)) {
     turn_away(std::move(newcomer), fail("max number of clients reached"));
     return nullptr;
   }
-  const auto session = engine_.open(newcomer.peer, *this, std::move(newcomer.protocol));
+  Transport& transport = relay_ ? static_cast<Transport&>(*relay_) : *this;
+  const auto session = engine_.open(newcomer.peer, transport, std::move(newcomer.protocol));
   if (!session.ok()) {
     poller_.remove(descriptor);
     turn_away(std::move(newcomer), session.error());
     return nullptr;
   }
-  if (connections_.size() <= static_cast<size_t>(descriptor)) connections_.resize(descriptor + 1);
-  connections_[descriptor] = {*session, std::move(newcomer.socket), EPOLLIN};
+  if (relay_) {
+    relay_->adopt(**session, std::move(newcomer.socket));
+  } else {
+    if (connections_.size() <= static_cast<size_t>(descriptor)) connections_.resize(descriptor + 1);
+    connections_[descriptor] = {*session, std::move(newcomer.socket), EPOLLIN};
+  }
   spdlog::debug("Client {} connected from {}", (*session)->id, newcomer.peer.address);
   return *session;
 }
@@ -168,16 +197,11 @@ void Loop::attend(int descriptor) {
 }
 
 void Loop::disconnect(Session& session) {
-  if (session.close_reason.empty()) {
-    spdlog::debug("Client {} disconnected", session.id);
-  } else {
-    spdlog::warn("Disconnected client {} at {}: {}", session.id, session.peer.address, session.close_reason);
-  }
   const int descriptor = session.peer.descriptor;
   // Closing alone would leave it in the set while a forked child still has it.
   poller_.remove(descriptor);
   connections_[descriptor] = {};
-  engine_.close(session);
+  end_session(engine_, session);
 }
 
 }  // namespace rankd::server

@@ -17,14 +17,16 @@
 namespace rankd::server {
 namespace {
 
-// Raises the file limit as far as `clients` need and the system allows. Returns how many of them fit.
-size_t make_room_for(size_t clients) {
-  constexpr rlim_t kOwnFiles = 32;
+// Raises the file limit as far as maxclients needs and the system allows. Returns how many clients fit.
+size_t make_room_for(const config::Settings& settings) {
+  // Each further thread has an epoll set and a bell.
+  const rlim_t own_files = 32 + 2 * (settings.io_threads - 1);
+  const size_t clients = settings.maxclients;
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
-  const rlimit raised{std::min<rlim_t>(clients + kOwnFiles, limit.rlim_max), limit.rlim_max};
+  const rlimit raised{std::min<rlim_t>(clients + own_files, limit.rlim_max), limit.rlim_max};
   if (raised.rlim_cur > limit.rlim_cur && setrlimit(RLIMIT_NOFILE, &raised) == 0) limit = raised;
-  return std::min<size_t>(clients, limit.rlim_cur > kOwnFiles ? limit.rlim_cur - kOwnFiles : 1);
+  return std::min<size_t>(clients, limit.rlim_cur > own_files ? limit.rlim_cur - own_files : 1);
 }
 
 void set_log_level(config::LogLevel level) {
@@ -46,7 +48,7 @@ Status Process::start() {
   set_log_level(settings_.loglevel);
   RANKD_TRY(open_logfile());
 
-  if (const size_t fitting = make_room_for(settings_.maxclients); fitting < settings_.maxclients) {
+  if (const size_t fitting = make_room_for(settings_); fitting < settings_.maxclients) {
     spdlog::warn("The file limit (ulimit -n) lowers maxclients from {} to {}", settings_.maxclients, fitting);
     settings_.asked_maxclients = std::exchange(settings_.maxclients, fitting);
   }
@@ -67,7 +69,7 @@ Status Process::open_logfile() const {
 
 Result<std::function<void()>> Process::prepare(const config::Settings& next) const {
   if (next.maxclients > settings_.maxclients) {
-    const size_t fitting = make_room_for(next.maxclients);
+    const size_t fitting = make_room_for(next);
     if (fitting < next.maxclients)
       return fail("the file limit (ulimit -n) allows maxclients {} at most", fitting);
   }

@@ -46,6 +46,7 @@ class Server {
     RANKD_TRY(engine_.configure(settings_));
     RANKD_TRY(load_data());
     start_replication();
+    RANKD_TRY(loop_.start_threads());
     RANKD_TRY(listeners_.open(ports()));
     RANKD_TRY(monitor_.open(settings_));
 

@@ -82,7 +82,7 @@ TEST(Clients, AreClosedWhenIdle) {
 }
 
 TEST(Clients, BeyondTheFileLimitAreTold) {
-  const ServerProcess server({}, {"prlimit", "--nofile=34", rankd_program()});
+  const ServerProcess server({"--io-threads", "1"}, {"prlimit", "--nofile=34", rankd_program()});
   Connection first = server.connect();
   Connection second = server.connect();
   EXPECT_EQ(first.run("CONFIG GET maxclients"), "[maxclients 2]");

@@ -272,7 +272,8 @@ class RewriteTest(harness.TestCase):
         port = harness.free_port()
         config = self.make_directory() / "rankd.conf"
         config.write_text("maxclients 500\n")
-        client = self.connect(self.start(["prlimit", "--nofile=40", RANKD, config, "--port", port], port))
+        command = ["prlimit", "--nofile=40", RANKD, config, "--port", port, "--io-threads", 1]
+        client = self.connect(self.start(command, port))
         self.assertEqual(client.config_get("maxclients"), {"maxclients": "8"})
         client.config_rewrite()
         self.assertIn("maxclients 500\n", config.read_text())

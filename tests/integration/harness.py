@@ -1,6 +1,7 @@
 """Starts real programs on free loopback ports, and stops them when the test ends.
 
 RANKD_BUILD_DIR names the directory that holds rankd and rankctl; the default is build/.
+RANKD_TEST_IO_THREADS gives io-threads to every rankd whose test does not.
 """
 
 import contextlib
@@ -19,6 +20,7 @@ import redis
 
 SOURCE_DIR = Path(__file__).resolve().parents[2]
 BUILD_DIR = Path(os.environ.get("RANKD_BUILD_DIR", SOURCE_DIR / "build")).resolve()
+IO_THREADS = os.environ.get("RANKD_TEST_IO_THREADS")
 HOST = "127.0.0.1"
 PATIENCE = 60  # seconds; only a failing test waits this long
 
@@ -76,6 +78,8 @@ class Service:
 
     def __init__(self, command, port, directory):
         self.command = [str(word) for word in command]
+        if IO_THREADS and str(BUILD_DIR / "rankd") in self.command and "--io-threads" not in self.command:
+            self.command += ["--io-threads", IO_THREADS]
         self.port = port
         self.directory = directory
         self.process = None

@@ -157,6 +157,10 @@ std::string Connection::read() {
 
 ServerProcess::ServerProcess(std::vector<std::string> flags, std::vector<std::string> command)
     : command_(std::move(command)), directory_(make_directory()), port_(free_port()) {
+  // This comes first, so that a test's own flag overrides it.
+  if (const char* const threads = std::getenv("RANKD_TEST_IO_THREADS")) {
+    flags.insert(flags.begin(), {"--io-threads", threads});
+  }
   flags.insert(flags.end(), {"--port", std::to_string(port_), "--bind", "127.0.0.1"});
   command_.insert(command_.end(), flags.begin(), flags.end());
   start();

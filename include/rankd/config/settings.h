@@ -60,6 +60,7 @@ struct Settings {
   uint16_t metrics_port = 0;    // 0: off
   int64_t timeout = 0;          // seconds; 0: never
   int64_t tcp_keepalive = 300;  // seconds; 0: off
+  size_t io_threads = 1;
 
   // Access
   std::string requirepass;

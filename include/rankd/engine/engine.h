@@ -74,6 +74,9 @@ class Engine {
   }
   // Drives timeouts, expiry and the node. Call it every few milliseconds with the monotonic time.
   void tick(Nanos now);
+  // If it is set, it is called after each series of Transport::deliver(), for a transport that gathers
+  // replies.
+  std::function<void()> after_delivery;
   bool stopping() const { return node_.stopping(); }
   // `poll` is called in the middle of a long script. Without waiting, it should accept newcomers and
   // receive() for every session but the script's own and the replicas'.

@@ -68,6 +68,9 @@ struct Wait {
 // Carries a session's requests and replies: a socket, an HTTP exchange or a test.
 class Transport {
  public:
+  // A reply buffer that has been emptied should be given back if it is larger than this.
+  static constexpr size_t kKeptReplyBytes = config::kMiB;
+
   virtual ~Transport() = default;
 
   // The session's replies may now be sent, or it has left State::kOpen. The transport consumes what it
