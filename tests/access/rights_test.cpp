@@ -108,7 +108,10 @@ TEST_F(Rights, MakingAViewNeedsItsSourcesAndReadingItDoesNot) {
   EXPECT_EQ(ann.run("LB.VIEW view 1 private"), kNoKey);
   EXPECT_EQ(run("LB.VIEW view 1 private"), "OK");
   EXPECT_EQ(ann.run("ZSCORE view a"), "5");
+  EXPECT_EQ(ann.run("COPY view view DB 1"), kNoKey);
+  EXPECT_EQ(ann.run("MOVE view 1"), kNoKey);
   change("%R~private");
+  EXPECT_EQ(ann.run("COPY view view DB 1"), "1");
   EXPECT_EQ(ann.run("LB.VIEW view2 1 private"), "OK");
 }
 

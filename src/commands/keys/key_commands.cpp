@@ -62,6 +62,11 @@ Status rename_key(Call& call) {
 Status send_key(Call& call, Transfer how, std::string_view from, keyspace::Key to, bool replace) {
   RANKD_TRY(call.args.finish());
   if (to.db == call.db && to.name == from) return fail("source and destination objects are the same");
+  // This makes a new view, and in another database the names of its sources mean other boards.
+  const keyspace::Value* const value = database_of(call).peek(from);
+  if (const auto* const view = value != nullptr ? value->as<keyspace::View>() : nullptr) {
+    for (const std::string& source : view->definition().sources) RANKD_TRY(call.require_readable(source));
+  }
   const auto outcome =
       keyspace::transfer(how, database_of(call), from, call.keyspace.database(to.db), to.name, replace);
   RANKD_TRY(outcome);
