@@ -20,6 +20,8 @@ class Wire:
     def read(self):
         line = self.stream.readline()
         kind, text = chr(line[0]), line[1:-2]
+        if text == b"-1" and kind in "$*":
+            return kind, None
         if kind in "$=":
             return kind, self.stream.read(int(text) + 2)[:-2]
         if kind in "*%>":
@@ -72,8 +74,9 @@ class HandshakesTest(harness.TestCase):
         server = self.start_rankd()
         wire = self.open(server)
         self.assertEqual(wire.call("CONFIG", "GET", "databases"), ("*", [("$", b"databases"), ("$", b"16")]))
-        for refused in (["SENTINEL", "MASTERS"], ["CLUSTER", "NODES"], ["GET", "__Booksleeve_TieBreak"]):
+        for refused in (["SENTINEL", "MASTERS"], ["CLUSTER", "NODES"]):
             self.assertEqual(wire.call(*refused)[0], "-")
+        self.assertEqual(wire.call("GET", "__Booksleeve_TieBreak"), ("$", None))
         self.assertEqual(wire.call("ECHO", b"\0\r\n\xff"), ("$", b"\0\r\n\xff"))
         self.assertEqual(self.open(server).call("SUBSCRIBE", "changes"),
                          ("*", [("$", b"subscribe"), ("$", b"changes"), (":", b"1")]))

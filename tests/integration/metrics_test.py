@@ -32,7 +32,7 @@ class MetricsTest(harness.TestCase):
     def test_commands_and_data_are_counted(self):
         self.client.zadd("one", {"a": 1, "b": 2})
         self.client.zadd("two", {"a": 1})
-        for refused in ("ZADD one nan c", "ZADD one", "GET one"):
+        for refused in ("ZADD one nan c", "ZADD one", "LPOP one"):
             self.assertRaises(redis.ResponseError, self.client.execute_command, *refused.split())
         expected = {
             'rankd_commands_total{command="zadd"}': 3,

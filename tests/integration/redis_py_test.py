@@ -82,7 +82,7 @@ class RedisPyTest(harness.TestCase):
 
     def test_a_missing_command_leaves_the_connection_open(self):
         before = self.client.client_id()
-        self.assertRaisesRegex(redis.ResponseError, "unknown command", self.client.get, "key")
+        self.assertRaisesRegex(redis.ResponseError, "unknown command", self.client.lpop, "key")
         self.assertEqual(self.client.client_id(), before)
 
     def test_a_password(self):
