@@ -95,6 +95,9 @@ class Server:
         for thread in (self._proc / "task").iterdir():
             os.sched_setaffinity(int(thread.name), cores)
 
+    def pin_main_thread(self) -> None:
+        os.sched_setaffinity(self._process.pid, {self.core})
+
     def settle(self) -> None:
         """Waits for the work that commands left behind, so that it is counted and disturbs no other turn."""
         def is_idle() -> bool:
@@ -106,6 +109,11 @@ class Server:
     def cpu_seconds(self) -> float:
         self._require_running()
         return process_cpu_seconds(self._process.pid)
+
+    def main_thread_cpu_seconds(self) -> float:
+        """Of the thread that owns the data, which in every server here is the process's first."""
+        self._require_running()
+        return int((self._proc / "task" / self._proc.name / "schedstat").read_text().split()[0]) / 1e9
 
     def data_bytes(self) -> int:
         """Resident memory beyond what the server had when it was empty."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from ..lab import Lab
 from ..measurements import Measurement
 from . import (access, baseline, contests, corrections, groupings, leaderboards, memory, migration, periods,
-               scale, shapes, sorted_sets, stalls, storage, values, web)
+               scale, shapes, sorted_sets, stalls, storage, threads, values, web)
 
 GROUPS: dict[str, Callable[[Lab], Iterator[Measurement]]] = {
     "core": sorted_sets.core,
@@ -19,6 +19,7 @@ GROUPS: dict[str, Callable[[Lab], Iterator[Measurement]]] = {
     "replica": scale.replica,
     "large": scale.large,
     "stalls": stalls.stalls,
+    "threads": threads.threads,
     "values": values.values,
     "groups": groupings.groups,
     "contests": contests.contests,
