@@ -155,6 +155,8 @@ void Database::work(Job job, Budget& budget) {
       return work_through(views_.behind(), kForever);
     case Job::kHistory:
       for (; !budget.spent() && contents_.histories.has_due(now); budget.spend()) {
+        // Otherwise the replicas of a quiet server would keep these records, and show them.
+        common_.record_time();
         const std::string name = contents_.histories.first();
         Leaderboard& board = *keys().peek(name)->as<Leaderboard>();
         change_leaderboard(name, board, [&](const leaderboard::Feed&) { board.tidy(now, budget); });

@@ -21,6 +21,7 @@ struct Replacement {
   std::vector<std::pair<std::string, ranking::Entry>> hidden;
   std::vector<std::pair<std::string, std::string>> metas;
   std::vector<std::pair<std::string, Nanos>> idle_since;
+  std::vector<std::pair<std::string, std::string>> records;  // of HISTORY, newest first
   size_t entries = 0;
   size_t bytes = 0;
 };
@@ -45,6 +46,13 @@ Replacement plan_replacement(const Edit& destination, const ranking::EntryList& 
        entry.advance()) {
     plan.hidden.emplace_back(entry.member(), kept.schema().entry(entry));
     add_details(entry.member());
+    // The store leaves this entry alone, so the writes that made it can still be revoked.
+    owner->history().visit(entry.member(), destination.database().common().time,
+                           [&](std::string_view record) {
+                             plan.records.emplace_back(entry.member(), record);
+                             plan.bytes += entry.member().size() + record.size();
+                             return true;
+                           });
   }
   const bool hides_any = owner != nullptr && !owner->hidden_members().empty();
   entries.in_order([&](size_t i) {
@@ -65,7 +73,7 @@ Replacement plan_replacement(const Edit& destination, const ranking::EntryList& 
 
 Status store(Edit& destination, const ranking::EntryList& entries, bool is_own_source) {
   Replacement plan = plan_replacement(destination, entries, is_own_source);
-  RANKD_TRY(destination.reserve(plan.entries + plan.metas.size(), plan.bytes));
+  RANKD_TRY(destination.reserve(plan.entries + plan.metas.size() + plan.records.size(), plan.bytes));
 
   Database& database = destination.database();
   const std::string_view name = destination.name();
@@ -81,6 +89,8 @@ Status store(Edit& destination, const ranking::EntryList& entries, bool is_own_s
   for (const auto& [member, entry] : plan.hidden) destination.commit(change::Put{{}, member, entry});
   for (const auto& [member, meta] : plan.metas) destination.commit(change::SetMeta{{}, member, meta});
   for (const auto& [member, since] : plan.idle_since) destination.commit(change::Touch{member, since});
+  for (auto kept = plan.records.rbegin(); kept != plan.records.rend(); ++kept)
+    destination.commit(change::Remember{kept->first, kept->second});
   return {};
 }
 

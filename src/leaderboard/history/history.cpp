@@ -15,7 +15,8 @@ constexpr size_t kMostLinkBytes = 20;
 }  // namespace
 
 void History::set_duration(Nanos duration, Nanos now) {
-  if (duration_ != 0) forgotten_until_ = horizon(now);
+  // A snapshot alters the options before it has any record, and those that follow must all count.
+  if (!chunks_.empty()) forgotten_until_ = horizon(now);
   duration_ = duration;
 }
 
