@@ -35,7 +35,10 @@ Subject::Subject(Nanos time) {
   start(to_millis(time));
 }
 
-std::string Subject::run(const Words& command) { return run_without_settling(*harness_, command); }
+std::string Subject::run(const Words& command) {
+  const std::string reply = run_without_settling(*harness_, command);
+  return fault_.value_or(reply);
+}
 
 std::string Subject::run_on_replica(const Words& command) { return run_without_settling(replica_, command); }
 
@@ -43,6 +46,7 @@ void Subject::finish_work() { harness_->advance(0); }
 
 void Subject::restart(bool from_dump, Nanos time) {
   if (from_dump) {
+    harness_->node().commit();  // A snapshot never holds what the log and the replica lack.
     log_.clear();
     const Status dumped = harness_->keyspace().dump([this](std::string_view unit) {
       log_.emplace_back(unit);
@@ -68,7 +72,8 @@ void Subject::start(Millis time) {
 
 void Subject::commit(std::string_view unit) {
   log_.emplace_back(unit);
-  EXPECT_TRUE(replica_.keyspace().replay(unit).ok());
+  if (const Status replayed = replica_.keyspace().replay(unit); !replayed.ok())
+    fault_ = "the replica refused a change: " + replayed.error().message;
 }
 
 }  // namespace rankd::model

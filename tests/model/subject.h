@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,8 +12,8 @@ namespace rankd::model {
 using Words = std::vector<std::string>;
 
 // The real commands and keyspace, with a log in memory and a replica that follows it, whose own clock is
-// far ahead. Background work is left undone unless a command
-// waits for it or do_some_work() is called, so commands meet windows and views that are behind.
+// far ahead. Background work is left undone unless a command waits for it or do_some_work() is called, so
+// commands meet windows and views that are behind.
 class Subject {
  public:
   explicit Subject(Nanos time);
@@ -34,6 +35,7 @@ class Subject {
   void commit(std::string_view unit);
 
   Words log_;
+  std::optional<std::string> fault_;  // takes the place of every later reply, so that the trial fails
   std::unique_ptr<test::Harness> harness_;
   test::Harness replica_{"test-clock 9000000000000"};
 };

@@ -1,14 +1,16 @@
-#include "trial.h"
+#include "model/trial.h"
 
-#include <fmt/format.h>
-#include <gtest/gtest.h>
+#include <fmt/core.h>
 
+#include <numeric>
+
+#include "model/moves/moves.h"
+#include "model/moves/text.h"
+#include "model/subject.h"
 #include "rankd/base/glob.h"
 
 namespace rankd::model {
 namespace {
-
-constexpr const char* kKeys[] = {"a", "b", "game", "cup", "sum", "v1", "v2", "v3"};
 
 // Only ? and * are special.
 bool reply_matches(const std::string& expected, const std::string& reply) {
@@ -18,155 +20,112 @@ bool reply_matches(const std::string& expected, const std::string& reply) {
   return glob_match(pattern, reply);
 }
 
-Words contents(const std::optional<Board>& board) {
-  Words rows;
-  for (const Row* row : board ? board->standings() : Standings()) {
-    rows.push_back(row->first + " " + board->schema.text(row->second.score));
+std::string as_typed(Words command) {
+  for (std::string& word : command) {
+    if (word.empty() || word.find(' ') != std::string::npos) word = fmt::format("\"{}\"", word);
   }
-  return rows;
+  return join(command, " ");
 }
 
 }  // namespace
 
-std::string join(const Words& words, std::string_view separator) {
-  return fmt::to_string(fmt::join(words, separator));
-}
+Trial::Trial(uint32_t seed, const Scenario& chosen, Words& unmet)
+    : Dice(seed),
+      scenario(chosen),
+      world(*this, scenario),
+      model(world.calendar, world.start),
+      seed_(seed),
+      unmet_(unmet),
+      subject_(std::make_unique<Subject>(world.start)),
+      transcript_{fmt::format("start at {}", to_millis(world.start))} {}
 
-std::string array(const Words& elements) { return "[" + join(elements, " ") + "]"; }
+Trial::~Trial() = default;
 
-std::string exact_time_text(Nanos time) {
-  return fmt::format("{}.{:06}", time / kMillisecond, time % kMillisecond);
-}
-
-Trial::Trial(uint32_t seed, const Scenario& scenario)
-    : scenario_(scenario),
-      random_(seed),
-      // Just before the clocks change in New York or Lord Howe, or a year, quarter or month ends.
-      model_{choose_calendar(),
-             pick<Nanos>({1772900000, 1793400000, 1775200000, 1798600000, 1743300000}) * kSecond},
-      subject_(model_.wall()),
-      usual_fields_(choose_fields()),
-      kinds_(choose_kinds()),
-      distinct_values_(pick<size_t>({2, 5, 5, 1000})) {}
-
-void Trial::run() {
-  for (const char* key : {"a", "b", "game", "cup"}) {
-    if (!scenario_.with_periods && key[1] != '\0') continue;
-    create(key);
-    fill(key);
+std::optional<std::string> Trial::run(const std::vector<size_t>& steps) {
+  for (const size_t step : steps) {
+    if (failed_) break;
+    reseed(uint64_t{seed_} << 32 | (step + 1));
+    if (one_in(10)) subject_->do_some_work();
+    make_move(*this, step);
   }
-  for (int i = 0; i < scenario_.steps && !failed_; ++i) step();
+  reseed(seed_);
   check_everything();
-  restart();
+  restart_somehow(*this);
+  return failed_ ? std::optional(join(transcript_, "\n")) : std::nullopt;
 }
 
-void Trial::step() {
-  if (one_in(10)) subject_.do_some_work();
-  const std::string key = choose_key_to_write();
-  const Value* value = model_.find(key);
-  const size_t roll = below(100);
-  if (value == nullptr && !one_in(4)) return create(key);
-  if (roll < 25) return submit(key);
-  if (roll < 26) return fill(key);
-  if (roll < 33) return zadd(key, 1 + below(one_in(8) ? scenario_.members : 3));
-  if (roll < 39) return zincrby(key);
-  if (roll < 43) return zrem(key);
-  if (roll < 47) return hide_or_unhide(key);
-  if (roll < 49) return set_meta(key);
-  if (roll < 51) return remove_range(key);
-  if (roll < 52) return alter(key);
-  if (roll < 53) return one_in(2) ? delete_or_expire(key) : copy_or_rename();
-  if (roll < 60) return move_clock();
-  if (roll < 61) return one_in(2) ? restart() : check_everything();
-  if (roll < 62) return one_in(2) ? check_replica() : move_clock();
-  if (roll < 66) return check_watch();
-  if (roll < 68) return read_periods(key);
-  if (scenario_.with_derived) {
-    const auto view = pick<std::string>({"v1", "v2", "v3"});
-    if (roll < 71) return model_.find(view) == nullptr ? make_view(view) : read_whole(view);
-    if (roll < 72) return one_in(2) ? delete_or_expire(view) : store_union();
-    if (roll < 84) return read_whole(choose_key_to_read());
-  }
-  read(choose_key_to_read());
+std::string Trial::ask(const Words& command) {
+  return asks_replica_ ? subject_->run_on_replica(command) : subject_->run(command);
 }
 
 void Trial::check(const Words& command, const std::string& expected) {
   if (failed_) return;
-  const std::string reply = asks_replica_ ? subject_.run_on_replica(command) : subject_.run(command);
-  history_.push_back((asks_replica_ ? "replica: " : "") + join(command, " ") + " => " + reply);
-  if (reply_matches(expected, reply)) return;
-  failed_ = true;
-  ADD_FAILURE() << join(history_, "\n") << "\nexpected " << expected;
+  const std::string reply = ask(command);
+  transcript_.push_back((asks_replica_ ? "replica: " : "") + as_typed(command) + " => " + reply);
+  std::erase_if(unmet_,
+                [&](const std::string& pattern) { return reply_matches(pattern, transcript_.back()); });
+  failed_ = !reply_matches(expected, reply);
+  if (failed_) transcript_.push_back("expected " + expected);
 }
 
-void Trial::move_clock() {
-  const Kind kind = pick(kinds_);
-  Nanos time = model_.now() + static_cast<Nanos>(below(60'000)) * kMillisecond;
-  if (one_in(8)) {
-    for (const char* key : kKeys) {
-      check({"EXISTS", key}, integer(model_.keys().count(key)));  // so that no expired key can come back
-    }
-    time -= pick<Nanos>({kMinute, kHour, 2 * kDay});
-  } else if (scenario_.with_periods && kind.unit && (*kind.unit <= calendar::Unit::kDay || one_in(6))) {
-    const int64_t period = model_.period_at(kind, model_.now()) + (one_in(5) ? 2 + below(4) : 1);
-    time = model_.calendar().start(*kind.unit, period) +
-           pick<Nanos>({-kMinute, -kMillisecond, 0, 0, kSecond, 15 * kMinute - kMillisecond, 15 * kMinute});
-  }
-  model_.set_clock(time);
-  check({"CONFIG", "SET", "test-clock", std::to_string(to_millis(time))}, "OK");
+void Trial::check_read(const Words& command, const std::string& expected) {
+  check(command, expected);
+  if (!failed_) transcript_.pop_back();
 }
 
-void Trial::restart() {
-  if (model_.wall() < model_.now()) {
-    // Only writes and period edges are stored, not every reading of the clock.
-    check({"ZADD", "stamped", "1", "m"}, integer(1));
-    check({"DEL", "stamped"}, integer(1));
-    model_.stamp();
-  } else if (one_in(2)) {
-    model_.set_clock(model_.now() + pick<Nanos>({kSecond, kHour, 2 * kDay}) + kMillisecond);
-  }
-  const bool from_dump = one_in(2);
-  history_.push_back(
-      fmt::format("restart from {} at {}", from_dump ? "a dump" : "the log", to_millis(model_.wall())));
-  watched_.reset();
-  subject_.restart(from_dump, model_.wall());
+void Trial::set_clock(Nanos time) {
+  model.set_clock(time);
+  check({"CONFIG", "SET", "test-clock", millis_text(time)}, "OK");
+}
+
+void Trial::log_the_time() {
+  check({"ZADD", "stamped", "1", "m"}, integer(1));
+  check({"DEL", "stamped"}, integer(1));
+  model.stamp();
+}
+
+void Trial::restart(bool from_dump) {
+  if (failed_) return;
+  transcript_.push_back(
+      fmt::format("restart from {} at {}", from_dump ? "a dump" : "the log", to_millis(model.wall())));
+  watched.reset();
+  subject_->restart(from_dump, model.wall());
   check_everything();
 }
 
 void Trial::check_everything() {
-  for (const auto& [key, value] : model_.keys()) {
-    read_whole(key);
-    for (const Kind& kind : value.options.kinds) {
-      read_whole(key + "@" + kind.name);
-      if (kind.is_dated()) read_whole(key + "@" + kind.name + ":-1");
-    }
-  }
-  for (const char* key : kKeys) {
-    const Value* value = model_.find(key);
-    check({"PEXPIRETIME", key}, value == nullptr ? ":-2"
-                                : value->expiry  ? integer(to_millis(*value->expiry))
-                                                 : ":-1");
-  }
-  check({"DBSIZE"}, integer(model_.keys().size()));
+  if (!failed_) read_everything(*this);
 }
 
 void Trial::check_replica() {
-  subject_.finish_work();
+  // A replica learns the time from the log, and the ageing of one remembered write puts nothing there.
+  if (scenario.with_corrections) log_the_time();
+  subject_->finish_work();
   asks_replica_ = true;
   check_everything();
   asks_replica_ = false;
 }
 
-// A watch must notice a change to what its key reads. It may also fire for less.
-void Trial::check_watch() {
-  if (watched_) {
-    const bool has_changed = contents(model_.read(watched_->first)) != watched_->second;
-    check({"MULTI"}, "OK");
-    check({"EXEC"}, has_changed ? "nil" : "*");
+std::optional<std::string> find_failure(uint32_t seed, const Scenario& scenario, Words& unmet) {
+  std::vector<size_t> steps(scenario.steps);
+  std::iota(steps.begin(), steps.end(), 0);
+  std::optional<std::string> failure = Trial(seed, scenario, unmet).run(steps);
+  if (!failure) return std::nullopt;
+
+  // Leaves out ever shorter runs of steps, from the end backwards, for as long as the trial still fails.
+  size_t steps_to_spend = 40 * scenario.steps;
+  for (size_t length = steps.size() / 2; length > 0; length /= 2) {
+    for (size_t end = steps.size(); end > 0 && steps_to_spend > steps.size(); end -= std::min(end, length)) {
+      std::vector<size_t> fewer = steps;
+      fewer.erase(fewer.begin() + (end - std::min(end, length)), fewer.begin() + end);
+      steps_to_spend -= fewer.size();
+      if (std::optional<std::string> shorter = Trial(seed, scenario, unmet).run(fewer)) {
+        failure = std::move(shorter);
+        steps = std::move(fewer);
+      }
+    }
   }
-  const std::string key = choose_key_to_read();
-  check({"WATCH", key}, "OK");
-  watched_.emplace(key, contents(model_.read(key)));
+  return failure;
 }
 
 }  // namespace rankd::model

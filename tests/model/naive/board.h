@@ -12,6 +12,8 @@
 
 namespace rankd::model {
 
+using Words = std::vector<std::string>;
+
 // A long double holds any double and any 64-bit integer exactly. Decimals are in their smallest unit.
 using Score = std::vector<long double>;
 
@@ -21,18 +23,28 @@ struct Field {
   int places = kFloat;  // 0 for int
   bool ascending = false;
 
+  bool is_exact() const { return places != kFloat; }
   bool operator==(const Field&) const = default;
 };
+
+// Wide enough for any sum of exact fields.
+using Wide = __int128;
+
+// The nearest value that an exact field can hold.
+long double clamp_to_field(Wide value);
 
 enum class Ties { kFirst, kLast, kMember };
 
 // SET, BEST or ADD; or, in lower case, a rule for each field.
 using Mode = std::vector<std::string>;
 
+using Groups = std::map<std::string, std::string>;  // a grouping's name to the member's group
+
 struct Entry {
   Score score;
   Nanos time = 0;
   std::optional<std::string> meta;
+  Groups groups;
 };
 
 using Entries = std::map<std::string, Entry>;
@@ -42,6 +54,8 @@ using Standings = std::vector<const Row*>;
 struct Schema {
   std::vector<Field> fields = {Field()};
   Ties ties = Ties::kFirst;
+
+  bool is_exact() const;
 
   // Negative if `left` is better. Looks only at the fields that both have.
   int compare(const Score& left, const Score& right) const;
@@ -61,22 +75,17 @@ struct Board {
   Schema schema;
   Entries entries;  // hidden ones too
   std::set<std::string> hidden;
+  Words groupings;        // those that can divide it further, in a key or by WITHIN
+  Words shown_groupings;  // those that WITHGROUPS lists
 
   const Entry* find(const std::string& member) const;
   Standings standings() const;
   Standings as_zrange() const;
 };
 
+std::optional<size_t> place_of(const Standings& rows, const std::string& member);
+
 // The rank of each row in a style: STRICT, COMPETITION or DENSE.
 std::vector<size_t> ranks(const Standings& rows, const std::string& style);
-
-struct Union {
-  std::vector<std::string> sources;
-  std::vector<double> weights;  // or none
-  std::string aggregate;        // SUM, MIN or MAX
-
-  // `boards` are what the sources hold. Whole scores combine if they all have the fields of `schema`.
-  Entries combine(const Schema& schema, const std::vector<Board>& boards) const;
-};
 
 }  // namespace rankd::model

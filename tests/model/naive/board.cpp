@@ -1,4 +1,4 @@
-#include "naive_board.h"
+#include "model/naive/board.h"
 
 #include <algorithm>
 #include <cmath>
@@ -21,6 +21,13 @@ std::optional<long double> field_sum(Field field, long double left, long double 
 
 }  // namespace
 
+long double clamp_to_field(Wide value) {
+  using Limits = std::numeric_limits<int64_t>;
+  return static_cast<long double>(std::clamp<Wide>(value, Limits::min(), Limits::max()));
+}
+
+bool Schema::is_exact() const { return std::ranges::all_of(fields, &Field::is_exact); }
+
 int Schema::compare(const Score& left, const Score& right) const {
   for (size_t i = 0; i < left.size() && i < right.size(); ++i) {
     if (left[i] != right[i]) return (left[i] < right[i]) == fields[i].ascending ? -1 : 1;
@@ -42,12 +49,12 @@ bool Schema::ranks_higher(const Row& left, const Row& right) const {
 
 std::optional<Entry> Schema::written(const Entry& old, const Mode& mode, const Score& score,
                                      Nanos time) const {
-  if (mode.front() == "SET") return score == old.score ? old : Entry{score, time, old.meta};
+  if (mode.front() == "SET") return score == old.score ? old : Entry{score, time, old.meta, old.groups};
   if (mode.front() == "BEST") {
-    if (score == old.score) return Entry{score, std::min(time, old.time), old.meta};
-    return compare(score, old.score) < 0 ? Entry{score, time, old.meta} : old;
+    if (score == old.score) return Entry{score, std::min(time, old.time), old.meta, old.groups};
+    return compare(score, old.score) < 0 ? Entry{score, time, old.meta, old.groups} : old;
   }
-  Entry entry{score, std::max(time, old.time), old.meta};
+  Entry entry{score, std::max(time, old.time), old.meta, old.groups};
   for (size_t i = 0; i < fields.size(); ++i) {
     const std::string rule = mode.front() == "ADD" ? "add" : mode[i];
     if (rule == "max") entry.score[i] = std::max(old.score[i], score[i]);
@@ -95,6 +102,11 @@ Standings Board::as_zrange() const {
   return rows;
 }
 
+std::optional<size_t> place_of(const Standings& rows, const std::string& member) {
+  const auto found = std::ranges::find_if(rows, [&](const Row* row) { return row->first == member; });
+  return found == rows.end() ? std::nullopt : std::optional<size_t>(found - rows.begin());
+}
+
 std::vector<size_t> ranks(const Standings& rows, const std::string& style) {
   std::vector<size_t> result;
   for (size_t i = 0; i < rows.size(); ++i) {
@@ -104,30 +116,6 @@ std::vector<size_t> ranks(const Standings& rows, const std::string& style) {
       result.push_back(result.back());
     } else {
       result.push_back(style == "DENSE" ? result.back() + 1 : i + 1);
-    }
-  }
-  return result;
-}
-
-Entries Union::combine(const Schema& schema, const std::vector<Board>& boards) const {
-  Entries result;
-  for (size_t i = 0; i < boards.size(); ++i) {
-    for (const auto& [member, entry] : boards[i].entries) {
-      if (boards[i].hidden.contains(member)) continue;
-      Entry part{entry.score, entry.time};
-      if (!weights.empty() || boards[i].schema.fields != schema.fields) {
-        part.score = {boards[i].schema.first_as_double(entry.score) * (weights.empty() ? 1 : weights[i])};
-      }
-      const auto [place, is_first] = result.emplace(member, part);
-      if (is_first) continue;
-      Entry& total = place->second;
-      const int order = schema.compare_as_zrange(part.score, total.score);
-      if (aggregate == "SUM") {
-        total = {schema.written(total, {"ADD"}, part.score, 0).value().score,
-                 std::max(total.time, part.time)};
-      } else if (order == 0 ? part.time < total.time : (order < 0) == (aggregate == "MIN")) {
-        total = part;
-      }
     }
   }
   return result;

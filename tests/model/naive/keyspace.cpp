@@ -1,0 +1,123 @@
+#include "model/naive/keyspace.h"
+
+#include <algorithm>
+
+#include "model/naive/groups.h"
+#include "rankd/base/text.h"
+
+namespace rankd::model {
+namespace {
+
+// Reads week, week:-1, week:2022-W14 or season:3.
+std::optional<Period> parse_period(const Leaderboard& board, std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, ':');
+  const std::vector<Kind>& kinds = board.options.kinds;
+  const auto kind = std::ranges::find(kinds, parts.front(), &Kind::name);
+  if (kind == kinds.end()) return std::nullopt;
+  Period period = board.current(kind - kinds.begin());
+  if (parts.size() == 1) return period;
+  const std::string name(parts[1]);
+  if (name.starts_with('-')) {
+    period.number += std::stoi(name);
+  } else {
+    period.number = kind->is_season() ? std::stoi(name) : *board.calendar.parse(*kind->unit, name);
+  }
+  return period;
+}
+
+}  // namespace
+
+void NaiveKeyspace::set_clock(Nanos time) {
+  wall_ = time;
+  now_ = std::max(now_, time);
+  std::erase_if(boards_, [&](const auto& key) { return key.second.expiry && *key.second.expiry < wall_; });
+  for (auto& [key, board] : boards_) board.move_time(now_);
+}
+
+Leaderboard* NaiveKeyspace::find(const std::string& key) {
+  const auto found = boards_.find(key);
+  return found == boards_.end() ? nullptr : &found->second;
+}
+
+Leaderboard& NaiveKeyspace::find_or_make(const std::string& key) {
+  return boards_.try_emplace(key, Leaderboard{calendar_, now_}).first->second;
+}
+
+void NaiveKeyspace::tidy(const std::string& key) {
+  Leaderboard& board = boards_.at(key);
+  board.tidy();
+  if (!board.declared && board.is_empty()) boards_.erase(key);
+}
+
+std::optional<Address> NaiveKeyspace::locate(const std::string& key) const {
+  const std::vector<std::string_view> halves = split(key, '@');
+  const auto found = boards_.find(std::string(halves.front()));
+  if (found == boards_.end()) return std::nullopt;
+  const Leaderboard& board = found->second;
+  Address address{&board, board.current(0)};
+  if (halves.size() == 1) return address;
+
+  std::string_view path = halves[1];
+  if (const size_t equals = path.find('='); equals != std::string_view::npos) {
+    address.group = path.substr(equals + 1);
+    path = path.substr(0, equals);
+  }
+  const std::vector<std::string_view> steps = split(path, '/');
+  if (const std::optional<Period> period = parse_period(board, steps.front())) {
+    address.period = *period;
+    if (steps.size() == 1) return address;
+  } else if (steps.size() > 1) {
+    return std::nullopt;
+  }
+  for (const Grouping& grouping : board.options.groupings_of(address.period.kind)) {
+    if (grouping.name == steps.back()) address.grouping = grouping;
+  }
+  return address.grouping ? std::optional(address) : std::nullopt;
+}
+
+std::optional<Board> NaiveKeyspace::read(const std::string& key) const {
+  const std::optional<Address> address = locate(key);
+  if (!address) return std::nullopt;
+  if (address->board->view) return read_view(*address->board);
+  Board whole = address->board->read(address->period);
+  if (!address->grouping) return whole;
+  if (address->group.empty()) return team_board(whole, *address->grouping);
+  return group_board(whole, address->grouping->name, address->group);
+}
+
+Board NaiveKeyspace::read_view(const Leaderboard& view) const {
+  const Union& sum = *view.view;
+  Schema schema = view.options.schema;
+  std::vector<Board> sources;
+  bool all_match_first = sum.weights.empty();
+  bool all_match_own = true;
+  for (const std::string& key : sum.sources) {
+    const std::optional<Board> source = read(key);
+    sources.push_back(source.value_or(Board()));
+    all_match_first = all_match_first && source && source->schema.fields == sources.front().schema.fields;
+    all_match_own = all_match_own && (!source || source->schema.fields == schema.fields);
+  }
+  if (all_match_first) {
+    schema = sources.front().schema;
+  } else if (!all_match_own) {
+    schema.fields = Schema().fields;
+  }
+  return {schema, sum.combine(schema, sources)};
+}
+
+std::vector<Board> NaiveKeyspace::read_sources(const Union& sum) const {
+  std::vector<Board> sources;
+  sources.reserve(sum.sources.size());
+  for (const std::string& source : sum.sources) sources.push_back(read(source).value_or(Board()));
+  return sources;
+}
+
+bool NaiveKeyspace::reaches(const std::string& source, const std::string& key) const {
+  if (source == key) return true;
+  const auto found = boards_.find(source);
+  return found != boards_.end() && found->second.view &&
+         std::ranges::any_of(found->second.view->sources,
+                             [&](const std::string& next) { return reaches(next, key); });
+}
+
+}  // namespace rankd::model
