@@ -1,0 +1,1 @@
+rankd_test(simulation rankd_harness)
