@@ -111,7 +111,7 @@ size_t check_page(const fs::path& page) {
 
 TEST(Transcripts, ShowWhatTheServerAnswers) {
   size_t count = check_page(RANKD_SOURCE_DIR "/README.md");
-  for (const fs::directory_entry& page : fs::directory_iterator(RANKD_SOURCE_DIR "/docs")) {
+  for (const fs::directory_entry& page : fs::recursive_directory_iterator(RANKD_SOURCE_DIR "/docs")) {
     if (page.path().extension() == ".md") count += check_page(page);
   }
   EXPECT_GT(count, 0);
