@@ -57,6 +57,21 @@ TEST_F(Corrections, WeightsAreTheDecimalsThatWereWritten) {
   EXPECT_EQ(run("ZSCORE out a"), "0.01");
 }
 
+TEST_F(Corrections, ARangeOrADifferenceIsStoredExactlyInOtherDecimals) {
+  run("LB.CREATE whole FIELDS n:int,laps:float");
+  run("LB.CREATE fine FIELDS n:dec9");
+  run("LB.CREATE cents FIELDS n:dec2:asc");
+  run("LB.SUBMIT whole a -9007199254740993#1 AT 7");
+  run("ZADD fine 81046000.000000006 a");
+  for (const char* store : {"ZRANGESTORE cents whole 0 -1", "ZDIFFSTORE cents 2 whole none"}) {
+    run("ZREM cents a");
+    EXPECT_EQ(run(store), "1") << store;
+    EXPECT_EQ(run("LB.TOP cents 9"), "[[1 a -9007199254740993.00 7]]") << store;
+  }
+  for (const char* store : {"ZRANGESTORE cents fine 0 -1", "ZDIFFSTORE fine 1 whole"})
+    EXPECT_TRUE(run(store).starts_with("ERR the destination cannot hold the score of 'a'")) << store;
+}
+
 TEST_F(Corrections, EveryStoreOntoItsOwnSourceKeepsMetadataAndHiddenEntries) {
   for (const char* store : {"ZUNIONSTORE main 2 main extra", "ZINTERSTORE main 2 extra main",
                             "ZDIFFSTORE main 2 main none", "ZRANGESTORE main main 0 -1"}) {

@@ -2,6 +2,7 @@
 
 #include "commands/boards.h"
 #include "commands/families.h"
+#include "excerpt.h"
 #include "operands.h"
 #include "rankd/keyspace/key_edits.h"
 #include "rankd/ranking/weighted_combination.h"
@@ -45,8 +46,10 @@ struct Sources {
 
   Result<ranking::EntryList> combine(Operation operation, const ranking::Schema& target,
                                      Boards boards) const {
-    if (operation == Operation::kDifference)
-      return ranking::Combination(target, boards.first(1)).subtract(boards.subspan(1));
+    if (operation == Operation::kDifference) {
+      return excerpt(target, boards[0],
+                     [&](const ranking::Combination& first) { return first.subtract(boards.subspan(1)); });
+    }
     const bool fields_match = std::all_of(boards.begin(), boards.end(), [&](const ranking::Board* board) {
       return board == nullptr || board->schema().same_fields(target);
     });

@@ -5,6 +5,7 @@
 
 #include "commands/boards.h"
 #include "commands/families.h"
+#include "excerpt.h"
 
 namespace rankd::commands {
 namespace {
@@ -146,7 +147,8 @@ Status zrangestore(Call& call) {
   const Board* const source = &reading->board();
   const auto positions = query.locate(*source, reading->value != nullptr);
   RANKD_TRY(positions);
-  return store_and_count(call, *edit, ranking::Combination(edit->schema(), {&source, 1}).slice(*positions),
+  const auto slice = [&](const ranking::Combination& all) { return all.slice(*positions); };
+  return store_and_count(call, *edit, excerpt(edit->schema(), source, slice),
                          edit->exists() && reading->value == edit->reading().value);
 }
 
