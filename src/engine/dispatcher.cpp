@@ -174,6 +174,8 @@ Status Dispatcher::invoke(Session& session, const Invocation& invocation, resp::
             session,
             engine_,
             *command.family};
+  const SlowLog& slow_log = engine_.statistics().slow_log;
+  const uint64_t erasures = slow_log.erasures();
   Status status = command.handler(call);
   // One command's end is the next one's start, so each costs one reading of the clock.
   const Nanos elapsed = engine_.read_clock() - start;
@@ -186,18 +188,19 @@ Status Dispatcher::invoke(Session& session, const Invocation& invocation, resp::
   if ((command.flags & (kRead | kWrite)) != 0 && may_show_uncommitted(session.db, invocation)) {
     session.shows_data = true;
   }
-  record(session, invocation, elapsed);
+  record(session, invocation, elapsed, slow_log.erasures() != erasures);
   return status;
 }
 
-void Dispatcher::record(const Session& session, const Invocation& invocation, Nanos elapsed) {
+void Dispatcher::record(const Session& session, const Invocation& invocation, Nanos elapsed,
+                        bool erased_member) {
   InstalledCommand& command = *invocation.command;
   Statistics& statistics = engine_.statistics();
   ++statistics.counters.commands;
   command.usage.count(elapsed);
   const int64_t slow = engine_.settings().slowlog_log_slower_than;
   if (slow >= 0 && elapsed / kMicrosecond >= slow && (command.flags & kNotLogged) == 0) [[unlikely]] {
-    log_slow(engine_, session, invocation, elapsed);
+    if (!erased_member) log_slow(engine_, session, invocation, elapsed);
   }
 }
 

@@ -108,7 +108,7 @@ void Dispatcher::time_out(Session& session) {
   }
   const size_t mark = session.reply.mark();
   session.reply.null_array();
-  record(session, session.wait->command.list()[0], 0);
+  record(session, session.wait->command.list()[0], 0, false);
   resume(session, mark);
 }
 

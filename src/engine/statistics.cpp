@@ -1,5 +1,6 @@
 #include "rankd/engine/statistics.h"
 
+#include <cctype>
 #include <random>
 
 #include "rankd/config/config.h"
@@ -18,6 +19,18 @@ std::string shortened(std::string_view word) {
   constexpr size_t kMaxBytes = 128;
   if (word.size() <= kMaxBytes) return std::string(word);
   return fmt::format("{}... ({} more bytes)", word.substr(0, kMaxBytes), word.size() - kMaxBytes);
+}
+
+// Whether `name` is in `text` other than as a piece of a longer word: `ann` is in `user:ann`, but not in
+// `anna`.
+bool mentions(std::string_view text, std::string_view name) {
+  const auto in_word = [&](size_t at) {
+    return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+  };
+  for (size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+    if ((at == 0 || !in_word(at - 1)) && !in_word(at + name.size())) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -52,10 +65,12 @@ void SlowLog::add(Entry entry, Request request, const Command& command) {
   entries_.push_front(std::move(entry));
 }
 
-void SlowLog::forget(std::string_view text) {
-  const std::string kept = shortened(text);
+void SlowLog::forget(std::string_view member) {
+  ++erasures_;
+  const std::string kept = shortened(member);
   std::erase_if(entries_, [&](const Entry& entry) {
-    return std::find(entry.words.begin() + 1, entry.words.end(), kept) != entry.words.end();
+    return std::any_of(entry.words.begin() + 1, entry.words.end(),
+                       [&](const std::string& word) { return mentions(word, kept); });
   });
 }
 

@@ -1,5 +1,6 @@
 """rankctl's find, hide, unhide, rename and forget against a real rankd."""
 
+from harness import HOST, wait_until
 from rankctl_case import DAY, NOON, RankctlCase
 
 
@@ -91,3 +92,48 @@ class Moderation(RankctlCase):
         result = self.rankctl("--user", "mod", "hide", "eve", status=1, RANKD_PASSWORD="sesame")
         self.assertRegex(result.stderr, "cannot change 'game': NOPERM")
         self.assertEqual(self.hidden(), ["race:1"])
+
+
+class Erasure(RankctlCase):
+    settings = ("--test-clock", NOON - DAY, "--slowlog-log-slower-than", 0)
+    name = "Ann-Sofie"
+
+    def files_with_name(self, server):
+        files = [path for path in server.directory.rglob("*") if path.is_file()]
+        return [path.name for path in files if self.name.encode() in path.read_bytes()]
+
+    def test_the_name_leaves_the_files_of_a_primary_and_its_replica(self):
+        replica = self.start_rankd("--test-clock", NOON - DAY)
+        self.connect(replica).replicaof(HOST, self.server.port)
+        self.call(*"LB.CREATE league FIELDS n:int MODE ADD PERIODS day,last7d,all GROUPS guild:sum "
+                   "ATTEMPTS 9 TIERS low:1:0,high:0:1 COHORT 2 HISTORY 7d DEDUPE 7d".split())
+        self.call("LB.CREATE", "online", "IDLE", "7d")
+        self.call("LB.VIEW", "view", 2, "league@all", "online")
+        for time, guild in (NOON - DAY, "red"), (NOON, "blue"):
+            self.set_clock(time)
+            for member in self.name, "bob":
+                self.call("LB.SUBMIT", "league", member, 5, "GROUP", "guild", guild, "ID", guild)
+                self.db.zadd("online", {member: 1})
+        self.call("LB.HIDE", "league", self.name)
+        self.db.save()
+        wait_until(lambda: self.db.wait(1, 100), "the replica to catch up")
+        for server in self.server, replica:
+            self.assertTrue(self.files_with_name(server))
+
+        self.rankctl("forget", self.name)
+        wait_until(lambda: self.connect(replica).zscore("online", self.name) is None, "the replica to forget")
+        for server in self.server, replica:
+            self.connect(server).save()
+            self.assertEqual(self.files_with_name(server), [])
+        self.assertEqual(self.scores("league@day:-1/guild"), [("red", "5")])
+
+    def test_the_name_leaves_the_slow_log_even_if_a_script_erases_it(self):
+        self.db.zadd("game", {self.name: 1})
+        self.db.zadd("game", {"Ann": 1})
+        self.db.zadd("game", {f"{self.name}s": 1})
+        self.db.delete(f"user:{self.name}")
+        script = "return redis.call('LB.FORGET', KEYS[1], ARGV[1])"
+        self.assertEqual(self.db.eval(script, 1, "game", self.name), 1)
+        commands = [entry["command"] for entry in self.connect(self.server).slowlog_get(-1)]
+        self.assertEqual([command for command in commands if b"Ann" in command],
+                         [b"ZADD game 1 Ann-Sofies", b"ZADD game 1 Ann"])

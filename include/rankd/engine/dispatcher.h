@@ -62,7 +62,7 @@ class Dispatcher {
   void enqueue(Session& session, const Invocation& invocation);
   void attempt(Session& session, const Invocation& invocation);
   Status invoke(Session& session, const Invocation& invocation, resp::Writer& reply);
-  void record(const Session& session, const Invocation& invocation, Nanos elapsed);
+  void record(const Session& session, const Invocation& invocation, Nanos elapsed, bool erased_member);
   bool may_show_uncommitted(int db, const Invocation& invocation) const;
 
   bool retry(Session& session);

@@ -73,13 +73,17 @@ class SlowLog {
   // Gives `entry` an id and the request's words, cut short as in Redis, and without passwords.
   void add(Entry entry, Request request, const Command& command);
   void trim(size_t kept);
-  // Removes every entry that has `text` as an argument, so that a forgotten member leaves no trace.
-  void forget(std::string_view text);
+  // Removes every entry that mentions a member, also within an argument such as `user:ann`.
+  void forget(std::string_view member);
+  // How often forget() has been called. A script that called it would bring the name back, so a command
+  // during which this has risen must not be added.
+  uint64_t erasures() const { return erasures_; }
   const std::deque<Entry>& entries() const { return entries_; }
 
  private:
   std::deque<Entry> entries_;
   int64_t next_id_ = 0;
+  uint64_t erasures_ = 0;
 };
 
 // Forty random hexadecimal digits, which tell this run of the server from every other.
