@@ -52,6 +52,10 @@ Status AtomicScope::run_for_script(Request request, resp::Writer& reply, Writes 
   if ((command->flags & (kNotInScripts | kNotInMulti | kNotQueued | kAdmin)) != 0) {
     return fail("This Redis command is not allowed from script");
   }
+  // PUBLISH changes no data, but others see its effect, so Redis counts it as a write here.
+  if (writes == Writes::kNone && (command->flags & kOneChannel) != 0) {
+    return fail("Write commands are not allowed from read-only scripts.");
+  }
   return run_checked(invocation, reply);
 }
 

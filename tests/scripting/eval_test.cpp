@@ -102,6 +102,7 @@ TEST_F(Eval, AReadOnlyScriptCannotWrite) {
   const std::string refusal = "ERR Write commands are not allowed from read-only scripts.";
   EXPECT_TRUE(run({"EVAL_RO", kTwoWrites, "0"}).starts_with(refusal));
   EXPECT_TRUE(eval(std::string("#!lua flags=no-writes\n") + kTwoWrites).starts_with(refusal));
+  EXPECT_TRUE(run({"EVAL_RO", "return redis.call('PUBLISH', 'news', 'hi')", "0"}).starts_with(refusal));
   EXPECT_EQ(run("DBSIZE"), "0");
 }
 
