@@ -13,22 +13,20 @@ constexpr std::pair<std::string_view, StatusCode> kStatusOfCode[] = {
     {"NOAUTH", StatusCode::kUnauthorized},     {"WRONGPASS", StatusCode::kUnauthorized},
     {kNoPermission, StatusCode::kForbidden},   {kNotFound, StatusCode::kNotFound},
     {"WRONGTYPE", StatusCode::kNotFound},      {kNotJson, StatusCode::kUnsupportedMediaType},
-    {kTooLarge, StatusCode::kContentTooLarge},
+    {kTooLarge, StatusCode::kContentTooLarge}, {kNameTaken, StatusCode::kConflict},
 };
 
-// The documented words with which a board refuses a request that is well formed.
-constexpr std::string_view kConflicts[] = {"closed", "not open", "no attempts", "exists", "already"};
-
-// An error's own words, without the user's text that it quotes.
-std::string unquoted_words(std::string_view message) {
-  std::string words;
-  bool quoted = false;
-  for (size_t i = 0; i < message.size(); ++i) {
-    const bool opens = !quoted && message[i] == '\'' && (i == 0 || message[i - 1] == ' ');
-    if (!quoted && !opens) words += message[i];
-    quoted = opens || (quoted && message[i] != '\'');
-  }
-  return words;
+// Whether a board refused a request that is well formed. Such refusals have the plain code ERR, so they are
+// known by their words. Those are looked for only at the edges of the message, which is never where it
+// quotes a user's text.
+bool is_conflict(std::string_view message) {
+  constexpr std::string_view kOpenings[] = {"the board is not open", "the board is closed",
+                                            "no attempts left", "the board exists",
+                                            "the board already knows"};
+  constexpr std::string_view kClosedPeriodEnding = "GRACE, which LB.ALTER can extend";
+  return message.ends_with(kClosedPeriodEnding) ||
+         std::any_of(std::begin(kOpenings), std::end(kOpenings),
+                     [&](std::string_view opening) { return message.starts_with(opening); });
 }
 
 StatusCode status_of(const Error& error) {
@@ -37,11 +35,7 @@ StatusCode status_of(const Error& error) {
   }
   // The remaining codes, such as READONLY, OOM and MISCONF, are all about the state of the server.
   if (error.code != "ERR") return StatusCode::kServiceUnavailable;
-  const std::string words = unquoted_words(error.message);
-  for (const std::string_view conflict : kConflicts) {
-    if (words.find(conflict) != std::string::npos) return StatusCode::kConflict;
-  }
-  return StatusCode::kBadRequest;
+  return is_conflict(error.message) ? StatusCode::kConflict : StatusCode::kBadRequest;
 }
 
 }  // namespace

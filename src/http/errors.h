@@ -8,6 +8,7 @@ namespace rankd::http {
 // Error codes of this layer's own, beside those that commands answer with.
 inline constexpr std::string_view kNotFound = "NOTFOUND";
 inline constexpr std::string_view kNoPermission = "NOPERM";
+inline constexpr std::string_view kNameTaken = "TAKEN";
 inline constexpr std::string_view kNotJson = "NOTJSON";
 inline constexpr std::string_view kTooLarge = "TOOLARGE";
 // A key is still catching up. The client never sees this: its request runs again later.

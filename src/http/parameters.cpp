@@ -111,6 +111,9 @@ Result<Parameters> Parameters::from_query(std::string_view query) {
 }
 
 Result<Parameters> Parameters::from_json(std::string_view json) {
+  // Windows puts this mark before a file that it saves as UTF-8, and curl sends the file as it is.
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  if (json.starts_with(kByteOrderMark)) json.remove_prefix(kByteOrderMark.size());
   if (json.empty()) return Parameters();
   boost::json::parse_options options;
   options.max_depth = 2;

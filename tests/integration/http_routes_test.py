@@ -140,6 +140,10 @@ class StandingsTest(RoutesCase):
             self.assert_refused(400, cause, "POST", board("game", "/scores"), body)
         self.assertEqual(self.redis.zcard("game"), 0)
 
+    def test_a_body_may_begin_with_a_byte_order_mark(self):
+        answer = self.post(board("game", "/scores"), '{"member": "ann", "score": 7}'.encode("utf-8-sig"))
+        self.assertEqual(brief([answer["row"]]), [(1, "ann", "7")])
+
     def test_contest_rules_are_conflicts(self):
         hour_ahead = int(time.time() + 3600) * 1000
         self.fill("ATTEMPTS 1", "once", ann=1)
@@ -147,6 +151,16 @@ class StandingsTest(RoutesCase):
         self.fill(f"OPENS {hour_ahead}", "soon")
         for key, cause in [("once", "no attempts"), ("over", "closed"), ("soon", "not open")]:
             self.assert_refused(409, cause, "POST", board(key, "/scores"), {"member": "ann", "score": 2})
+        self.fill("PERIODS day", "daily")
+        self.assert_refused(409, "closed", "POST", board("daily", "/scores"),
+                            {"member": "ann", "score": 2, "at": 1000})
+
+    def test_a_users_text_does_not_choose_the_status(self):
+        for text in ["it's closed", "' the board is closed", "' GRACE, which LB.ALTER can extend"]:
+            self.assert_refused(400, text, "POST", board("game", "/scores"), {"member": "ann", "score": text})
+        self.fill("ATTEMPTS 1", "once", **{"o'neil '": 1})
+        self.assert_refused(409, "no attempts", "POST", board("once", "/scores"),
+                            {"member": "o'neil '", "score": 2})
 
     def test_any_bytes_can_be_a_key_or_a_member(self):
         for name in AWKWARD_NAMES:
@@ -190,6 +204,15 @@ class MembersTest(RoutesCase):
                          {"tier": "low", "cohort": "low-1", "rank": 2, "members": 2, "move": "stay"})
         self.assertEqual(standing["attempts_left"], 2)
         self.assertIsNone(self.get(member("game@all", "bob", "/standing"))["league"])
+
+    def test_standing_from_the_key_of_a_group(self):
+        self.fill("PERIODS week,all GROUPS country,club", ann=2, bob=1)
+        self.command("LB.GROUP", "game", "ann", "club", "a/b=c")
+        self.command("LB.GROUP", "game", "bob", "country", "SE", "club", "a/b=c")
+        for whole in ["game@", "game@all/"]:
+            groups = self.get(member(whole + "club=a/b=c", "bob", "/standing"))["groups"]
+            self.assertEqual([(each["key"], each["rank"]) for each in groups],
+                             [(whole + "country=SE", 1), (whole + "club=a/b=c", 2)])
 
     def test_moderation(self):
         self.fill("MODE ADD HISTORY 1d", ann=5, bob=1)

@@ -93,7 +93,7 @@ Result<Response> declare_board(Context& context) {
   command.insert(command.end(), options->begin(), options->end());
   const auto declared = context.caller.run(command);
   if (!declared.ok() && declared.error().code == "WRONGTYPE") {
-    return fail("the key {} exists, and is not a board", quote(context.key));
+    return Error{fmt::format("the key {} exists, and is not a board", quote(context.key)), kNameTaken};
   }
   RANKD_TRY(declared);
   return context.caller.may_run({"LB.INFO", context.key}) ? describe_board(context) : respond(json::object());

@@ -42,17 +42,24 @@ Result<json::array> standings_by_period(Context& context, std::string_view board
   return standings;
 }
 
+// "game@week" for "game@week/country=SE", and "game" for "game@country=SE". Any other key stays as it is.
+std::string_view without_group(std::string_view key, std::string_view board) {
+  const size_t equals = key.find('=', board.size());
+  return equals == std::string_view::npos ? key : key.substr(0, key.find_last_of("@/", equals));
+}
+
 Result<json::array> standings_by_group(Context& context, std::string_view board, const Reply& info) {
   json::array standings;
   const std::vector<std::string_view> groupings = listed_names(info.get("groups"));
   if (groupings.empty()) return standings;
-  const auto row = context.caller.run({"LB.GET", context.key, context.member, "WITHGROUPS"});
+  const std::string_view whole = without_group(context.key, board);
+  const auto row = context.caller.run({"LB.GET", whole, context.member, "WITHGROUPS"});
   RANKD_TRY(row);
-  const char separator = context.key == board ? '@' : '/';
+  const char separator = whole == board ? '@' : '/';
   for (size_t i = 0; i < groupings.size(); ++i) {
     const Reply& group = row->at(4).at(i);
     if (group.is_null()) continue;
-    const std::string key = fmt::format("{}{}{}={}", context.key, separator, groupings[i], group.text);
+    const std::string key = fmt::format("{}{}{}={}", whole, separator, groupings[i], group.text);
     auto standing = standing_in(context.caller, key, context.member);
     RANKD_TRY(standing);
     put(*standing, "grouping", groupings[i]);
