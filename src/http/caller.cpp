@@ -31,7 +31,7 @@ Result<Reply> Caller::run(engine::Request command) {
   return Reply::take(encoded);
 }
 
-Result<Reply> Caller::look_up(Words command) {
+Result<Reply> Caller::look_up(RequestLiteral command) {
   if (session_.user->unrestricted()) return run(command);
   access::UserRef user = session_.user;
   engine_.rights().trust(session_);
@@ -47,7 +47,7 @@ Status Caller::require(engine::Request command) {
   return engine_.rights().check(session_, invocation);
 }
 
-bool Caller::may_run(Words command) const {
+bool Caller::may_run(RequestLiteral command) const {
   const engine::Invocation invocation{engine_.table().find(command), command};
   return engine::check_form(invocation).ok() &&
          !engine_.rights().denial(*session_.user, session_.db, invocation);

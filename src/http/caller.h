@@ -14,7 +14,7 @@ namespace rankd::http {
 // Runs the commands of one request, as one atomic step and with the rights that it was admitted with.
 class Caller {
  public:
-  using Words = std::initializer_list<std::string_view>;
+  using RequestLiteral = std::initializer_list<std::string_view>;
 
   // `replies` is scratch space. Unless `may_wait`, a key that is behind catches up on the spot.
   Caller(engine::Engine& engine, engine::Session& session, Pass pass, resp::Writer& replies, bool may_wait);
@@ -23,15 +23,15 @@ class Caller {
 
   // A reply lasts as long as the caller. The error kBehind means that key_behind() must catch up first.
   Result<Reply> run(engine::Request command);
-  Result<Reply> run(Words command) { return run(engine::Request(command)); }
+  Result<Reply> run(RequestLiteral command) { return run(engine::Request(command)); }
   // Runs a command whatever the user's rights, for a detail of something that the user is allowed.
-  Result<Reply> look_up(Words command);
+  Result<Reply> look_up(RequestLiteral command);
 
   // The refusal that run() would meet for want of rights, if any.
   Status require(engine::Request command);
-  Status require(Words command) { return require(engine::Request(command)); }
+  Status require(RequestLiteral command) { return require(engine::Request(command)); }
   // The same as a question, which leaves nothing in the ACL log.
-  bool may_run(Words command) const;
+  bool may_run(RequestLiteral command) const;
   // Whether the user may run the command of this name on any key at all.
   bool has_command(std::string_view name) const;
 
