@@ -126,7 +126,7 @@ TEST(Scores, AreReadAsPeopleTypeThem) {
 TEST(Scores, RefuseWhatWouldBeMisread) {
   for (const std::string_view cell :
        {"1:60", "1:2", "1:21:046", "1:2:3:4", "1:21.", "1:21 min", "1.2k", "$5m", "3 million", "1.5½", "(5)",
-        "Lap 3", "3-1", "5 ft 3", "1e", "5.x"}) {
+        "Lap 3", "3-1", "5 ft 3", "1e", "5.x", "5²", "5 ³"}) {
     EXPECT_THAT(first_score({cell}), HasSubstr("is not a number")) << cell;
   }
   EXPECT_THAT(first_score({"+5.123", "1:30:12.345"}), HasSubstr("gap"));
@@ -135,12 +135,14 @@ TEST(Scores, RefuseWhatWouldBeMisread) {
 }
 
 TEST(Scores, AColumnSharesItsUnit) {
-  for (const Cells& cells : {Cells{"0.9", "88%"}, Cells{"300", "5 km"}, Cells{"0", "5 km", "300 m"},
-                             Cells{"0", "$5", "€5"}, Cells{"0", "5 m", "5 ms"}, Cells{"0", "1:00", "5 s"}}) {
+  for (const Cells& cells :
+       {Cells{"0.9", "88%"}, Cells{"300", "5 km"}, Cells{"0", "5 km", "300 m"}, Cells{"0", "$5", "€5"},
+        Cells{"0", "5 m", "5 ms"}, Cells{"0", "1:00", "5 s"}, Cells{"0", "5 m²", "5 m³"}}) {
     EXPECT_THAT(first_score(cells), HasSubstr("must share")) << cells[1];
   }
   EXPECT_EQ(first_score({"1 pt", "2 PTS", "0"}), "1");
   EXPECT_EQ(first_score({"7", "$5"}), "7");
+  EXPECT_EQ(first_score({"48 m²", "52m²"}), "48");
   EXPECT_EQ(first_score({"59,800", "1:21,046"}), "59.8");
 }
 

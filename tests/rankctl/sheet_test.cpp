@@ -222,6 +222,11 @@ TEST(Sheets, JsonOfEveryShapeIsRead) {
   EXPECT_EQ(imported(R"({"member":"a","score":1.5})"), "score:dec1:desc a=1.5");
 }
 
+TEST(Sheets, AnArrayOfArraysIsRefusedAsJson) {
+  EXPECT_THAT(imported(R"([["Ada", 5], ["Ben", 7]])"), HasSubstr("must be an array of objects"));
+  EXPECT_EQ(imported("[[Ada]],5\n[[Ben]],7\n", {.no_header = true}), "score:int:desc [[Ada]]=5 [[Ben]]=7");
+}
+
 TEST(Sheets, AWrappersErrorListsThePointersThatWouldDo) {
   const std::string_view text =
       R"({"page":1,"data":{"a/b":[{"name":"x","n":1}],"best":{"y":2},"tags":["t"]}})";

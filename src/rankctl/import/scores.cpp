@@ -77,6 +77,12 @@ void take_ending(std::string_view& text, TypedScore& score) {
   text = trim(text.substr(0, number_end));
 }
 
+// A power may follow a unit's letters, as in `m²`. Right after the number, it would change the value.
+bool is_unit(std::string_view text) {
+  return is_lettering(text, "%°/. ²³") && text.find_first_of("./") != 0 && !text.starts_with("²") &&
+         !text.starts_with("³");
+}
+
 std::optional<TypedScore> take_apart(std::string_view cell) {
   if (is_number(cell)) return TypedScore{std::string(cell)};
   cell = trim(cell);
@@ -96,8 +102,7 @@ std::optional<TypedScore> take_apart(std::string_view cell) {
   if (!currency.empty()) score.unit = currency;
   if (!score.decimals.empty() && !cell.empty() && !only_digits(cell)) return std::nullopt;
   score.number = sign + std::string(cell.empty() && !score.decimals.empty() ? "0" : cell);
-  const bool is_unit = is_lettering(score.unit, "%°/. ") && score.unit.find_first_of("./") != 0;
-  return is_unit && is_number(score.number) ? std::optional(std::move(score)) : std::nullopt;
+  return is_unit(score.unit) && is_number(score.number) ? std::optional(std::move(score)) : std::nullopt;
 }
 
 // What is left of a unit when case and the plural make no difference. In short units, both do.

@@ -113,6 +113,8 @@ Status read_times(const Sheet& sheet, const SheetOptions& options, std::vector<N
 
 bool is_json(std::string_view content) {
   const std::string_view next = trim(content.substr(std::min<size_t>(content.size(), 1)));
+  // An array of arrays holds no rows, but its refusal should speak of JSON. A CSV may begin with `[[Name]]`.
+  if (content.starts_with('[') && next.starts_with('[')) return trim(next.substr(1)).starts_with('"');
   if (content.starts_with('[')) return next.starts_with('{') || next == "]";
   return content.starts_with('{') && (next.starts_with('"') || next == "}");
 }
