@@ -36,33 +36,62 @@ void prefetch_records(ranking::Prefetcher& prefetcher, const Leaderboard& owner,
   if (options.history != 0) fetch(&owner.history().members());
 }
 
-void prefetch_member(ranking::Prefetcher& prefetcher, const keyspace::Value& value, const Prefetch& where,
-                     Request request) {
-  static const ranking::Mode sets(ranking::Mode::kSet);
-  static const ranking::Mode adds(ranking::Mode::kAdd);
-  const ranking::Hash member(argument(request, where.member));
-  const auto fetch = [&](const ranking::Board& board, const keyspace::Options& options) {
-    if (where.score == 0) return prefetcher.read(board.ranked(), member);
+// One request on one member, and the prefetcher that its places go to.
+struct Access {
+  Access(ranking::Prefetcher& into, const Invocation& invocation)
+      : prefetcher(into),
+        where(invocation.command->prefetch),
+        request(invocation.request),
+        name(argument(request, where.member)),
+        member(name) {}
+
+  bool writes() const { return where.score != 0; }
+  void fetch(const ranking::Board* board, const keyspace::Options& options) const {
+    static const ranking::Mode sets(ranking::Mode::kSet);
+    static const ranking::Mode adds(ranking::Mode::kAdd);
+    if (board == nullptr) return;
+    if (!writes()) return prefetcher.read(board->ranked(), member);
     const ranking::Mode& mode = where.write == Prefetch::kSets   ? sets
                                 : where.write == Prefetch::kAdds ? adds
                                                                  : options.mode;
-    if (const auto given = first_word(board.schema(), argument(request, where.score)))
-      prefetcher.write(board, member, mode, *given);
-  };
+    if (const auto given = first_word(board->schema(), argument(request, where.score)))
+      prefetcher.write(*board, member, mode, *given);
+  }
 
+  ranking::Prefetcher& prefetcher;
+  const Prefetch& where;
+  Request request;
+  std::string_view name;
+  ranking::Hash member;
+};
+
+void prefetch_member(const Access& access, const keyspace::Value& value) {
   if (const auto* const plain = value.as<keyspace::PlainBoard>())
-    return fetch(plain->board(), plain->options());
+    return access.fetch(&plain->board(), plain->options());
   if (const auto* const view = value.as<keyspace::View>())
-    return prefetcher.read(view->board().ranked(), member);
+    return access.prefetcher.read(view->board().ranked(), access.member);
   const auto* const owner = value.as<Leaderboard>();
   if (owner == nullptr) return;
-  const size_t kinds = where.score != 0 ? owner->periods().series().size() : 1;
+  const size_t kinds = access.writes() ? owner->periods().series().size() : 1;
   for (size_t kind = 0; kind < kinds; ++kind) {
-    const ranking::Board* const board =
-        owner->periods().find(owner->periods().current(static_cast<uint8_t>(kind)));
-    if (board != nullptr) fetch(*board, owner->options());
+    access.fetch(owner->periods().find(owner->periods().current(static_cast<uint8_t>(kind))),
+                 owner->options());
   }
-  prefetch_records(prefetcher, *owner, member, where.score != 0);
+  prefetch_records(access.prefetcher, *owner, access.member, access.writes());
+}
+
+// The member's places on the boards of its groups. A read goes to one only if it ends in WITHIN.
+void prefetch_groups(const Access& access, const Leaderboard& owner) {
+  const keyspace::Options& options = owner.options();
+  const bool is_within = equals_ignoring_case(argument(access.request, -2), "WITHIN");
+  if (!access.writes() && !is_within) return;
+  const leaderboard::PeriodId period = owner.periods().current(0);
+  for (size_t position = 0; position < count_groupings(options); ++position) {
+    const auto grouping = static_cast<uint8_t>(position);
+    if (!access.writes() && grouping_at(options, grouping).name != access.request.back()) continue;
+    const std::string group = find_group(owner, period, grouping, access.name);
+    access.fetch(find_board(owner, {period, grouping, group}), options);
+  }
 }
 
 void prefetch_keys(const keyspace::KeyTable& keys, std::span<const Invocation> batch) {
@@ -84,11 +113,20 @@ void prefetch(keyspace::Keyspace& keyspace, int db, std::span<const Invocation> 
   const keyspace::KeyTable& keys = keyspace.database(db).keys();
   prefetch_keys(keys, batch);
   ranking::Prefetcher prefetcher;
-  for (const auto& [command, request] : batch) {
+  // A member's groups are known only once the first pass has fetched them.
+  std::vector<std::pair<Access, const Leaderboard*>> grouped;
+  for (const Invocation& invocation : batch) {
+    const auto& [command, request] = invocation;
     if (command == nullptr || command->prefetch.member == 0 || !command->accepts(request.size())) continue;
-    if (const keyspace::Value* const value = keys.peek(request[1]))
-      prefetch_member(prefetcher, *value, command->prefetch, request);
+    const keyspace::Value* const value = keys.peek(request[1]);
+    if (value == nullptr) continue;
+    const Access access(prefetcher, invocation);
+    prefetch_member(access, *value);
+    const auto* const owner = value->as<Leaderboard>();
+    if (owner != nullptr && count_groupings(owner->options()) > 0) grouped.emplace_back(access, owner);
   }
+  prefetcher.finish();
+  for (const auto& [access, owner] : grouped) prefetch_groups(access, *owner);
   prefetcher.finish();
 }
 
