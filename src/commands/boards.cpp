@@ -2,17 +2,22 @@
 
 #include <random>
 
+#include "top_memo.h"
+
 namespace rankd::commands {
 
 [[gnu::flatten]] Status write_members(Call& call, const ranking::Board& board, ranking::Range positions,
                                       bool reverse, MemberList::Style style) {
   constexpr size_t kShortestMember = 6;
   RANKD_TRY(call.check_reply_size(positions.size(), kShortestMember));
-  MemberList list(call.reply, board.schema(), style, positions.size());
-  if (positions.size() == 0) return {};
-  const ranking::Cursor first = board.ranked().at(reverse ? positions.to - 1 : positions.from);
-  first.read(positions.size(), reverse, [&](auto member, auto score) { list.add(member, score); });
-  return {};
+  return write_with_memo(
+      call.reply, board.ranked(), positions, kMemberListForm | style << 1 | int{reverse}, [&] {
+        MemberList list(call.reply, board.schema(), style, positions.size());
+        if (positions.size() == 0) return Status();
+        const ranking::Cursor first = board.ranked().at(reverse ? positions.to - 1 : positions.from);
+        first.read(positions.size(), reverse, [&](auto member, auto score) { list.add(member, score); });
+        return Status();
+      });
 }
 
 ranking::Range narrow(ranking::Range range, uint64_t offset, uint64_t count, bool reverse) {

@@ -17,14 +17,8 @@ Millis Database::deadline(std::string_view name) const {
   return key ? KeyTable::deadline(key) : kForever;
 }
 
-Result<Reading> Database::read(std::string_view name, Purpose purpose) {
-  Value* const value = find_live(name);
-  // A plain board has nothing to catch up on.
-  if (const auto* const plain = value != nullptr ? value->as<PlainBoard>() : nullptr) [[likely]] {
-    note_access(name, purpose, true);
-    return Reading::of(*value, *plain);
-  }
-  if (value == nullptr || anything_due()) catch_up(name);
+Result<Reading> Database::catch_up_and_read(std::string_view name, Purpose purpose) {
+  if (find_live(name) == nullptr || anything_due()) catch_up(name);
   auto reading = locate(name);
   note_access(name, purpose, !reading.ok() || reading->exists());
   return reading;
@@ -52,13 +46,6 @@ const Value* Database::peek(std::string_view name) {
   const bool exists = key && KeyTable::deadline(key) >= expiry_horizon();
   note_access(name, Purpose::kReading, exists);
   return exists ? &keys().open(key) : nullptr;
-}
-
-void Database::note_access(std::string_view name, Purpose purpose, bool exists) {
-  if (purpose == Purpose::kReading) ++(exists ? counts_.hits : counts_.misses);
-  if (common_.on_touch) [[unlikely]] {
-    common_.on_touch({number_, name}, false);
-  }
 }
 
 bool Database::has_expired_keys() const {

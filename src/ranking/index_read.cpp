@@ -41,6 +41,8 @@ Cursor Index::find(std::string_view member, Hash hash) const {
   return entry >= 0 ? Cursor(only_.get(), entry) : Cursor();
 }
 
+Memo* Index::memo() const { return large_ ? &large_->memo : nullptr; }
+
 Cursor Index::first() const { return at(0); }
 
 Cursor Index::at(size_t position) const {

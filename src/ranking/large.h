@@ -14,6 +14,7 @@ struct Index::Large {
   LeafPool leaves;
   Levels levels;
   MemberTable members;
+  Memo memo;
 };
 
 }  // namespace rankd::ranking

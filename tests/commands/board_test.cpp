@@ -172,6 +172,31 @@ TEST_F(Commands, APipelineOnALargeBoardAnswersAsSingleCommandsDo) {
   EXPECT_TRUE(reply_text(client().send(batch)) == expected);
 }
 
+TEST_F(Commands, TheKeptTopOfALargeBoardIsNeverStaleOrAnotherQuestionsAnswer) {
+  for (int i = 0; i < 200; ++i) run(fmt::format("LB.SUBMIT board m{} {} AT 1", i, i / 2));
+  const std::pair<const char*, const char*> answers[] = {
+      {"ZREVRANGE board 0 1", "[m199 m198]"},
+      {"ZRANGE board -2 -1", "[m198 m199]"},
+      {"ZRANGE board 0 1", "[m0 m1]"},
+      {"ZRANGE board 0 0", "[m0]"},
+      {"ZRANGE board 0 0 WITHSCORES", "[m0 0]"},
+      {"LB.TOP board 2", "[[1 m199 99 1] [2 m198 99 1]]"},
+      {"LB.TOP board 2 RANKS DENSE", "[[1 m199 99 1] [1 m198 99 1]]"},
+      {"LB.TOP board 1 EXACTTIME", "[[1 m199 99 1.000000]]"},
+      {"LB.TOP board 1", "[[1 m199 99 1]]"},
+      {"LB.TOP board 1 REV", "[[200 m0 0 1]]"}};
+  for (const auto& [question, answer] : answers) {
+    for (int asked = 0; asked < 2; ++asked) EXPECT_EQ(run(question), answer) << question;
+  }
+  run("ZREM board m5");
+  EXPECT_EQ(run("LB.TOP board 1 REV"), "[[199 m0 0 1]]");
+  run("ZADD board 50 new");
+  EXPECT_EQ(run("LB.TOP board 1 REV"), "[[200 m0 0 1]]");
+  EXPECT_EQ(run("ZRANGE board 0 0 WITHSCORES"), "[m0 0]");
+  run("HELLO 3");
+  EXPECT_EQ(run("ZRANGE board 0 0 WITHSCORES"), "[[m0 0]]");
+}
+
 TEST_F(Commands, ScansOfLargeBoardsAndDatabasesFindEverythingOnce) {
   std::multiset<std::string> names;
   for (int i = 0; i < 500; ++i) {

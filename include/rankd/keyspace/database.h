@@ -48,7 +48,17 @@ class Database {
 
   // Brings the key up to date and finds its board. Only a reading command counts as a hit or a miss.
   enum class Purpose : uint8_t { kReading, kWriting };
-  Result<Reading> read(std::string_view name, Purpose purpose = Purpose::kReading);
+  Result<Reading> read(std::string_view name, Purpose purpose = Purpose::kReading) {
+    // A plain board has nothing to catch up on.
+    if (const ranking::Cursor key = keys().find(name); key && KeyTable::deadline(key) >= expiry_horizon()) {
+      Value& value = KeyTable::value(key);
+      if (const auto* const plain = value.as<PlainBoard>()) [[likely]] {
+        note_access(name, purpose, true);
+        return Reading::of(value, *plain);
+      }
+    }
+    return catch_up_and_read(name, purpose);
+  }
   // The same without any work, so the board may be out of date.
   Result<Reading> locate(std::string_view name) const { return keyspace::locate(keys(), common_, name); }
   // The value of a key of any type, or null if it is missing. It never waits for a large board to catch
@@ -113,7 +123,13 @@ class Database {
     return held;
   }
 
-  void note_access(std::string_view name, Purpose purpose, bool exists);
+  Result<Reading> catch_up_and_read(std::string_view name, Purpose purpose);
+  void note_access(std::string_view name, Purpose purpose, bool exists) {
+    if (purpose == Purpose::kReading) ++(exists ? counts_.hits : counts_.misses);
+    if (common_.on_touch) [[unlikely]] {
+      common_.on_touch({number_, name}, false);
+    }
+  }
   bool has_duties() const { return !common_.following && contents_.duties.has_due(common_.time); }
   bool has_expired_keys() const;
   Value* find_live(std::string_view name);

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -38,6 +39,12 @@ struct Lookup {
   std::string_view member;
   Hash hash;
   Cursor entry;  // none if it is missing
+};
+
+// The answer to one question about an index, kept until the index next changes.
+struct Memo {
+  uint64_t question = 0;  // 0 if there is none
+  std::string answer;
 };
 
 // Entries with unique members, in the order of their words: a skip list with span counters whose
@@ -97,7 +104,7 @@ class Index {
   bool put(std::string_view member, WordSpan words) { return put(look_up(member), words); }
   bool put(const Lookup& lookup, WordSpan words);
   // Changes the entry's words where it lies, if its leaf can hold them, and returns whether it could.
-  // The ordered words must be the ones that it has.
+  // The ordered words must be the ones that it has. It leaves the memo as it is.
   static bool overwrite(Cursor entry, WordSpan words) { return entry.leaf_->overwrite(entry.entry_, words); }
   bool erase(std::string_view member);
   void erase(Cursor entry) { erase(entry, Hash(entry.member())); }
@@ -106,6 +113,9 @@ class Index {
   // A scan begins and ends with 0. It finds every member that is there throughout, however the index
   // changes between the calls.
   uint64_t scan(uint64_t cursor, size_t count, std::vector<Cursor>& found) const;
+
+  // Where a reader may keep an answer that many will ask for. An index of one leaf has no room for one.
+  Memo* memo() const;
 
   // Whether every link, span and table slot agrees with the leaves. For tests.
   bool is_consistent() const;

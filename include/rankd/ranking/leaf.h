@@ -106,7 +106,12 @@ class Leaf : public Node {
   // Bit i is set if entry i has this tag.
   uint64_t tagged(uint8_t tag) const {
     uint64_t matches = 0;
-    for (int from = 0; from < count; from += 16) matches |= uint64_t{match_tags(tags() + from, tag)} << from;
+    // A shorter leaf reads its last tags again, which is quicker than a branch that cannot be foreseen.
+    const int last = std::max(count - 1, 0) & ~15;
+    for (int block = 0; block < kMaxEntries; block += 16) {
+      const int from = std::min(block, last);
+      matches |= uint64_t{match_tags(tags() + from, tag)} << from;
+    }
     return matches & bits_below(count);
   }
   // -1 if it is not here.

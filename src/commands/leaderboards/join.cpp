@@ -16,6 +16,7 @@ Join::Join(Arguments& args) {
     args.fail(fail("JOIN has too many fields: the limit is {}", kMaxFields));
   } else {
     before_ = pattern.substr(0, star);
+    key_ = before_;
     after_ = pattern.substr(star + 1);
     fields_ = split(fields, ',');
   }
@@ -33,18 +34,23 @@ void Join::prefetch(const Call& call, const ranking::Board& board, ranking::Rang
   database_of(call).keys().prefetch(keys);
 }
 
-void Join::write(const Call& call, std::string_view member) const {
-  const keyspace::Value* const value = database_of(call).peek(key_of(member));
+Status Join::write(const Call& call, std::string_view member) const {
+  const std::string_view key = key_of(member);
+  RANKD_TRY(call.require_readable(key));
+  const keyspace::Value* const value = database_of(call).peek(key);
   const auto* const hash = value != nullptr ? value->as<keyspace::HashValue>() : nullptr;
   call.reply.array(fields_.size());
   for (const std::string_view field : fields_) {
     const auto text = hash != nullptr ? hash->find(field) : std::nullopt;
     text ? call.reply.bulk(*text) : call.reply.null();
   }
+  return {};
 }
 
 std::string_view Join::key_of(std::string_view member) const {
-  return key_.assign(before_).append(member).append(after_);
+  key_.resize(before_.size() + member.size() + after_.size());
+  std::ranges::copy(after_, copy_bytes(member, key_.data() + before_.size()));
+  return key_;
 }
 
 // It steps over the values of the other options, since metadata or a member may read "JOIN" too.

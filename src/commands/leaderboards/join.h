@@ -22,8 +22,9 @@ class Join {
   }
   // Starts loading the hashes of the members at those positions, so that their cache misses overlap.
   void prefetch(const Call& call, const ranking::Board& board, ranking::Range places) const;
-  // Writes the fields as an array. It changes no data, so the caller's cursors stay good.
-  void write(const Call& call, std::string_view member) const;
+  // Checks the member, and writes the fields as an array. It changes no data, so the caller's cursors stay
+  // good.
+  Status write(const Call& call, std::string_view member) const;
 
  private:
   // The result lasts until the next call.
@@ -32,7 +33,7 @@ class Join {
   std::string_view before_;
   std::string_view after_;
   std::vector<std::string_view> fields_;
-  mutable std::string key_;
+  mutable std::string key_;  // always begins with `before_`
 };
 
 // For the command table: finds the keys of JOIN and PLUS among the options, which begin at `first`.

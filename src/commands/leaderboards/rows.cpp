@@ -1,5 +1,7 @@
 #include "rows.h"
 
+#include "commands/top_memo.h"
+
 namespace rankd::commands {
 
 void RowFormat::read_option(Arguments& args, std::string_view other_options) {
@@ -37,10 +39,7 @@ Status RowWriter::write(Rank rank, std::string_view member, const ranking::Entry
   }
   if (extras != nullptr) write_extras(*extras);
   if (format_.with_groups) write_groups(member);
-  if (format_.join) {
-    RANKD_TRY(format_.join->check(call_, member));
-    format_.join->write(call_, member);
-  }
+  if (format_.join) RANKD_TRY(format_.join->write(call_, member));
   if (format_.with_meta) {
     const std::string* const meta = reading_.whole_board().meta(member);
     meta != nullptr ? reply.bulk(*meta) : reply.null();
@@ -52,6 +51,14 @@ Status RowWriter::write_places(ranking::Range places, bool reverse) const {
   constexpr size_t kShortestRow = 25;
   RANKD_TRY(call_.check_reply_size(places.size(), kShortestRow));
   if (format_.join) format_.join->prefetch(call_, ranked_, places);
+  if (format_.join || format_.with_groups || format_.with_meta) return walk_places(places, reverse);
+  const uint16_t form =
+      kRowsForm | static_cast<int>(format_.ranks) << 2 | int{format_.exact_time} << 1 | int{reverse};
+  return write_with_memo(call_.reply, ranked_.ranked(), places, form,
+                         [&] { return walk_places(places, reverse); });
+}
+
+Status RowWriter::walk_places(ranking::Range places, bool reverse) const {
   call_.reply.array(places.size());
   Status status;
   ranking::Standings(ranked_).walk(places, reverse, format_.ranks, [&](ranking::Cursor entry, size_t rank) {

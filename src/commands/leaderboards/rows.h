@@ -54,6 +54,7 @@ class RowWriter {
   Status write_member(std::string_view member, const RowExtras* extras = nullptr) const;
 
  private:
+  Status walk_places(ranking::Range places, bool reverse) const;
   void write_extras(const RowExtras& extras) const;
   void write_groups(std::string_view member) const;
 

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "rankd/commands/command.h"
+#include "rankd/ranking/index.h"
+
+namespace rankd::commands {
+
+// Most reads of a board ask for the same first rows, so their encoded reply is kept until the board next
+// changes. This gives that reply if it is kept, and otherwise returns write(), and keeps what that wrote.
+//
+// The reply must depend on nothing but the entries in `range`, the protocol and `form`, a number that is not
+// 0 and stands for the command's way of writing them.
+template <typename Write>
+Status write_with_memo(resp::Writer& reply, const ranking::Index& index, ranking::Range range, uint16_t form,
+                       Write write) {
+  constexpr size_t kMostRows = 100;
+  constexpr size_t kMostBytes = 8 * 1024;
+  ranking::Memo* const memo = index.memo();
+  if (memo == nullptr || range.size() > kMostRows || (range.from != 0 && range.to != index.size()))
+    return write();
+
+  const uint64_t question =
+      range.size() << 18 | uint64_t{range.from == 0} << 17 | uint64_t{reply.resp3()} << 16 | form;
+  if (memo->question == question) {
+    reply.raw(memo->answer);
+    return {};
+  }
+  const size_t mark = reply.mark();
+  RANKD_TRY(write());
+  if (reply.overflowed() || reply.mark() - mark > kMostBytes) return {};
+  memo->question = question;
+  memo->answer.assign(reply.buffer().bytes().substr(mark));
+  return {};
+}
+
+// The forms of the sorted-set commands and of the LB. commands, to which each adds its options below 0x100.
+inline constexpr uint16_t kMemberListForm = 0x100;
+inline constexpr uint16_t kRowsForm = 0x200;
+
+}  // namespace rankd::commands
