@@ -43,7 +43,7 @@ Status describe_groups(const Reading& period, const ranking::Index* members, con
        entry.advance()) {
     const leaderboard::Membership groups =
         period.leaderboard->groups().in_period(period.part.period, entry.member());
-    if (groups == leaderboard::Membership()) continue;
+    if (groups == leaderboard::kNoGroups) continue;
     RANKD_TRY(emit(change::SetGroups{entry.member(), {groups.begin(), groups.begin() + count}}));
   }
   return {};

@@ -184,8 +184,10 @@ class Simulation : model::Dice {
 };
 
 TEST(Simulation, AllWorkEndsAndEveryServerAnswersAlike) {
+  constexpr uint32_t kSeeds = 3;
+  const std::vector<uint32_t> seeds = test::seeds(kSeeds);
   Coverage coverage;
-  for (const uint32_t seed : test::seeds(3)) {
+  for (const uint32_t seed : seeds) {
     Simulation simulation(seed, coverage);
     try {
       for (int step = 0; step < 250 && !HasFailure(); ++step) simulation.step();
@@ -195,9 +197,11 @@ TEST(Simulation, AllWorkEndsAndEveryServerAnswersAlike) {
     }
     ASSERT_FALSE(HasFailure()) << "seed " << seed << "\n" << simulation.story();
   }
-  for (const auto& [pattern, was_accepted] : coverage.was_accepted) EXPECT_TRUE(was_accepted) << pattern;
   EXPECT_GT(coverage.most_slices, 100);
   EXPECT_GT(coverage.interruptions_of_work, 0);
+  // The shortened run under a sanitizer is too brief for every command to find something to do.
+  if (seeds.size() < kSeeds) return;
+  for (const auto& [pattern, was_accepted] : coverage.was_accepted) EXPECT_TRUE(was_accepted) << pattern;
 }
 
 }  // namespace

@@ -40,11 +40,11 @@ const std::vector<Pattern>& opening_patterns() {
       "LB.CREATE online IDLE 20h",
       "LB.CREATE podium FIELDS s:dec3:asc MODE BEST CAP 10 GROUPS club:top2",
       "LB.CREATE cup FIELDS n:int MODE BEST OPENS {now} CLOSES {soon} ATTEMPTS 3 ACCEPT 0 7",
-      "LB.CREATE game FIELDS n:int MODE SET PERIODS day,last30h,all KEEP day:75 GRACE forever "
-      "GROUPS guild:top2 HISTORY 3d TZ America/New_York",
+      ("LB.CREATE game FIELDS n:int MODE SET PERIODS day,last30h,all KEEP day:75 GRACE forever "
+       "GROUPS guild:top2 HISTORY 3d TZ America/New_York"),
       "LB.CREATE pass FIELDS n:int MODE ADD PERIODS season SEASON 2d OPENS {now} KEEP 2 ATTEMPTS 5",
-      "LB.CREATE duo FIELDS n:int MODE ADD PERIODS day KEEP 2 TIERS iron:3:0,silver:2:2,gold:0:3 COHORT 7 "
-      "HISTORY 2d",
+      ("LB.CREATE duo FIELDS n:int MODE ADD PERIODS day KEEP 2 TIERS iron:3:0,silver:2:2,gold:0:3 COHORT 7 "
+       "HISTORY 2d"),
       "LB.CREATE ladder PERIODS season KEEP 1 GROUPS guild TIERS low:20:0,high:0:30 COHORT 100",
       "LB.VIEW recent {days}",
       "LB.VIEW title 3 game@last30h world duo BEST 2",

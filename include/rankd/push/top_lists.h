@@ -19,6 +19,7 @@ struct TopListName {
   std::string key;
   size_t count = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it objects to a 0 in the code that the compiler generates.
   auto operator<=>(const TopListName&) const = default;
 };
 

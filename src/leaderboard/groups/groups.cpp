@@ -52,7 +52,7 @@ Status Groups::apply(const change::SetGroups& change, const Periods& periods, co
   periods.for_each_window([&](uint8_t kind, const Window& window) {
     move({{kind, 0}, window.board()}, change.member, old, *wanted, feed);
   });
-  *wanted == Membership() ? roster_.erase(change.member) : roster_.set(change.member, *wanted);
+  *wanted == kNoGroups ? roster_.erase(change.member) : roster_.set(change.member, *wanted);
   return {};
 }
 
@@ -143,7 +143,7 @@ void Groups::board_leaving(const Feed& feed, Source source) {
 
 void Groups::update(PeriodId period, const Membership& groups, std::string_view member,
                     const ranking::Entry* entry, const Feed& feed, GroupBoards::Teams teams) {
-  if (groups == Membership()) return;
+  if (groups == kNoGroups) return;
   auto& boards = periods_[period].boards;
   while (boards.size() < options_->groupings.size()) {
     boards.push_back(

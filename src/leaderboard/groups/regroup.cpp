@@ -7,7 +7,7 @@ namespace rankd::leaderboard {
 Result<Regroup> Regroup::plan(const Options& options, const Leaderboard* leaderboard, std::string_view member,
                               std::span<const Assignment> assignments) {
   Regroup regroup;
-  const Membership present = leaderboard != nullptr ? leaderboard->groups().present(member) : Membership();
+  const Membership present = leaderboard != nullptr ? leaderboard->groups().present(member) : kNoGroups;
   Membership wanted = present;
   for (const auto& [name, group] : assignments) {
     const auto grouping = find_grouping(options, name);

@@ -50,8 +50,9 @@ std::string schedule_of(Connection& server, const BoardInfo& board) {
   // A window and `all` never reset.
   const bool recurs =
       board.has("period") && board.text("period") != "all" && !board.text("period").starts_with("last");
-  const auto end = recurs ? board.instant("end") : std::nullopt;
-  if (!opens && !closes && !end) return "";
+  const auto end = board.instant("end");
+  const bool resets = recurs && end && (!closes || *end < *closes);
+  if (!opens && !closes && !resets) return "";
   const auto now = server_time(server);
   if (!now.ok()) return "";
   const auto event = [&](std::string_view coming, std::string_view past, Nanos time) {
@@ -61,7 +62,7 @@ std::string schedule_of(Connection& server, const BoardInfo& board) {
   };
   std::vector<std::string> events;
   if (opens > *now) events.push_back(event("opens", "", *opens));
-  if (end && (!closes || *end < *closes)) events.push_back(event("resets", "ended", *end));
+  if (resets) events.push_back(event("resets", "ended", *end));
   if (closes) events.push_back(event("closes", "closed", *closes));
   return fmt::format("{}", fmt::join(events, "; "));
 }

@@ -13,6 +13,7 @@ struct Period {
   size_t kind;
   int64_t number;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it objects to a 0 in the code that the compiler generates.
   auto operator<=>(const Period&) const = default;
 };
 

@@ -33,6 +33,7 @@ struct Grouping {
 
 // A member's group in each grouping of `GROUPS`. It is empty where the member has none.
 using Membership = std::array<std::string_view, Grouping::kMaxGroupings>;
+inline constexpr Membership kNoGroups{};
 
 // Refuses a name that no group can have. The empty name, which stands for no group, passes.
 Status check_group_name(std::string_view group);

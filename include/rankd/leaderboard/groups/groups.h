@@ -21,7 +21,7 @@ class Groups final : public Listener {
 
   // The members that have a group now.
   const Roster& roster() const { return roster_; }
-  Membership present(std::string_view member) const { return roster_.find(member).value_or(Membership()); }
+  Membership present(std::string_view member) const { return roster_.find(member).value_or(kNoGroups); }
   Membership in_period(PeriodId period, std::string_view member) const;
   // Whether the period has groups written down for the member.
   bool keeps(PeriodId period, std::string_view member) const;

@@ -30,6 +30,7 @@ struct PeriodId {
   uint8_t kind = 0;
   int64_t number = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it objects to a 0 in the code that the compiler generates.
   friend auto operator<=>(const PeriodId&, const PeriodId&) = default;
   static auto parts(auto& self) { return std::tie(self.kind, self.number); }
 };
