@@ -1,5 +1,6 @@
 #include "rankd/base/reclaimer.h"
 
+#include <system_error>
 #include <utility>
 
 #include "rankd/base/memory.h"
@@ -30,7 +31,11 @@ void Reclaimer::wait() {
 }
 
 void Reclaimer::enqueue(std::shared_ptr<void> object) {
-  if (!thread_.joinable()) thread_ = std::thread([this] { run(); });
+  try {
+    if (!thread_.joinable()) thread_ = std::thread([this] { run(); });
+  } catch (const std::system_error&) {
+    return;  // The system allows no more threads for now, so the caller's thread destroys the object.
+  }
   const std::lock_guard lock(mutex_);
   queue_.push_back(std::move(object));
   ++unfinished_;

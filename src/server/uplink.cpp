@@ -24,7 +24,12 @@ bool Uplink::work() {
   if (replica == nullptr) return false;
   if (replica->wants_connection()) {
     replica->connecting();
-    resolve();
+    try {
+      resolve();
+    } catch (const boost::system::system_error& error) {
+      // Asio starts a thread for the first name that it resolves, and the system may allow no more.
+      replica->disconnect(fail("cannot resolve its name: {}", error.what()));
+    }
   }
   write(*replica);
   return read(*replica);

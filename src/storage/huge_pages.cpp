@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <fstream>
 #include <string>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -64,7 +65,12 @@ SharedWithChild::SharedWithChild() {
 }
 
 SharedWithChild::~SharedWithChild() {
-  if (--sharing_children == 0) restorer = std::jthread(restore_huge_pages);
+  if (--sharing_children > 0) return;
+  try {
+    restorer = std::jthread(restore_huge_pages);
+  } catch (const std::system_error&) {
+    // The system allows no more threads for now, so the pages are left for the kernel to gather.
+  }
 }
 
 }  // namespace rankd::storage

@@ -1,6 +1,8 @@
 """What an operator is told, and where: the log file, SIGHUP, and failures that no client would pass on."""
 
+import os
 import resource
+import shutil
 import signal
 import socket
 import subprocess
@@ -82,3 +84,27 @@ class FailureTest(harness.TestCase):
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
         harness.wait_until(lambda: harness.fetch(port, "/healthz")[0] == 200, "the health check to pass")
         self.assertTrue(client.ping())
+
+    def test_it_outlasts_a_limit_on_processes_and_threads(self):
+        # The limit does not bind root, and another user may have no way into the build directory.
+        as_user = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] if os.getuid() == 0 else []
+        directory = self.make_directory()
+        directory.chmod(0o777)
+        port = harness.free_port()
+        program = shutil.copy(harness.BUILD_DIR / "rankd", directory)
+        server = self.start([*as_user, program, "--port", port], port, directory)
+        client = self.connect(server)
+        client.zadd("large", {f"member-{number}": number for number in range(50_000)})
+        set_limit = [*as_user, "prlimit", "--pid", server.process.pid]
+        harness.run(*set_limit, "--nproc=1:")
+
+        self.assertRaisesRegex(redis.ResponseError, "cannot fork", client.bgsave)
+        self.assertEqual(client.delete("large"), 1)
+        primary = self.start_rankd()
+        self.connect(primary).zadd("board", {"ada": 1})
+        client.replicaof(harness.HOST, primary.port)
+        harness.wait_until(lambda: "cannot resolve" in server.log(), "the link to fail")
+
+        harness.run(*set_limit, f"--nproc={resource.getrlimit(resource.RLIMIT_NPROC)[0]}:")
+        harness.wait_until(lambda: client.zscore("board", "ada") == 1, "the copy")
+        self.assertEqual(server.stop(), 0, server.log())
