@@ -3,6 +3,7 @@
 import random
 import socket
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -82,6 +83,22 @@ class IoThreadsTest(harness.TestCase):
         self.client.config_set("maxmemory", "6mb")
         harness.wait_until(lambda: self.client.pipeline(transaction=False).zadd("board", {"ada": 1})
                            .execute(raise_on_error=False) == [1], "a write to be taken")
+
+    def test_a_client_that_reads_a_long_reply_slowly_is_not_idle(self):
+        # A Unix socket's buffer is small and of a fixed size, so the thread holds the reply throughout.
+        path = self.make_directory() / "socket"
+        self.start_threaded("--unixsocket", path)
+        self.client.set("large", "x" * 4_000_000)
+        self.client.config_set("timeout", 2)
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.settimeout(harness.PATIENCE)
+            connection.connect(str(path))
+            connection.sendall(b"GET large\r\nQUIT\r\n")
+            received = b""
+            while piece := connection.recv(50_000):
+                received += piece
+                time.sleep(0.05)
+        self.assertEqual(received.count(b"x"), 4_000_000)
 
     def test_the_last_replies_are_sent_before_a_shutdown(self):
         self.start_threaded()

@@ -107,6 +107,8 @@ void IoThread::send(Connection& connection, std::string_view more) {
 
   if (!connection.has_unsent() && std::exchange(connection.owes_receipt, false)) {
     for_owner_.add(connection.note(Note::Kind::kReceipt));
+  } else if (queued && *sent > 0) {
+    for_owner_.add(connection.note(Note::Kind::kProgress));
   }
   watch(connection);
 }

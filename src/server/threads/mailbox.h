@@ -23,8 +23,9 @@ struct Note {
     kOpen,
     kClose,  // It is the last note about the connection. Output that is still unsent is given up.
     // Only an I/O thread sends these.
-    kEnded,   // The client will send no more.
-    kBroken,  // Nothing more can be read or sent.
+    kProgress,  // The client has taken some of the output that waits for it, so it is not idle.
+    kEnded,     // The client will send no more.
+    kBroken,    // Nothing more can be read or sent.
   };
 
   Kind kind = Kind::kBytes;

@@ -94,6 +94,8 @@ void Relay::pass_on(const Note& note, std::string_view text) {
     end_wait_for_receipt(*connection);
     session.last_active = engine_.now();
     engine_.sessions().notice(session);
+  } else if (note.kind == Note::Kind::kProgress) {
+    session.last_active = engine_.now();
   } else {
     // The requests that it sent before it broke are still run.
     connection->broken = true;
