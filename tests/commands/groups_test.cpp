@@ -32,6 +32,19 @@ TEST_F(Groups, ASubmitThatChangesGroupComparesRanksWithinTheNewOne) {
   EXPECT_EQ(run("EXISTS game@guild=red game@guild=blue"), "1");
 }
 
+TEST_F(Groups, ATeamFollowsMembersIntoItsBestAndOutOfThem) {
+  run("LB.CREATE game FIELDS n:int GROUPS guild:top2");
+  for (const char* member : {"a", "b", "c"}) run({"LB.GROUP", "game", member, "guild", "red"});
+  const std::pair<const char*, const char*> steps[] = {
+      {"ZADD game 30 a 20 b", "50"}, {"ZADD game 5 c", "50"}, {"ZADD game 10 c", "50"},
+      {"ZADD game 25 c", "55"},      {"ZADD game 1 a", "45"}, {"ZREM game a", "45"},
+      {"ZREM game c", "20"}};
+  for (const auto& [write, total] : steps) {
+    run(write);
+    EXPECT_EQ(run("ZSCORE game@guild red"), total) << write;
+  }
+}
+
 TEST_F(Groups, AGroupsRowsHaveTheMetadataOfTheirPeriod) {
   run("LB.CREATE game PERIODS day GROUPS guild");
   run("LB.SUBMIT game a 5 META replay GROUP guild red");

@@ -25,6 +25,7 @@ void GroupBoards::update(std::string_view group, std::string_view member, const 
   Group& changed = found != nullptr ? *found : make(group, feed);
   const ranking::Lookup lookup = changed.board.look_up(member);
   const auto before = lookup.entry ? std::optional(schema_->entry(lookup.entry)) : std::nullopt;
+  const bool was_among_best = total_ == Grouping::kTop && is_among_best(changed, lookup.entry);
 
   group_bytes_ -= changed.bytes();
   BoardWriter writer(changed.board, period_, feed);
@@ -38,7 +39,12 @@ void GroupBoards::update(std::string_view group, std::string_view member, const 
   }
   group_bytes_ += changed.bytes();
 
+  // A new score leaves a count of members as it is, and one that stays behind the best leaves their sum.
   if (total_ == Grouping::kMembers && before && entry != nullptr) return;
+  if (total_ == Grouping::kTop && !was_among_best &&
+      !is_among_best(changed, changed.board.ranked().find(member))) {
+    return;
+  }
   if (teams == Teams::kLater) return groups_.reorder(group, kStale);
   BoardWriter(teams_, period_, feed).update(group, team_entry(changed));
 }
@@ -74,6 +80,10 @@ void GroupBoards::remove(std::string_view name, const Feed& feed) {
   feed.announce(&Listener::board_leaving, Source{period_, group->board});
   BoardWriter(teams_, period_, feed).erase(name);
   feed.announce(&Listener::boards_moved);
+}
+
+bool GroupBoards::is_among_best(const Group& group, ranking::Cursor entry) const {
+  return entry && ranking::Standings(group.board).place(entry) < top_;
 }
 
 std::optional<Entry> GroupBoards::team_entry(const Group& group) const {

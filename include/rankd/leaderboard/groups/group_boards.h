@@ -54,6 +54,8 @@ class GroupBoards {
 
   Group& make(std::string_view name, const Feed& feed);
   void remove(std::string_view name, const Feed& feed);
+  // Whether there is such an entry, and it counts towards the total `topN`.
+  bool is_among_best(const Group& group, ranking::Cursor entry) const;
   std::optional<ranking::Entry> team_entry(const Group& group) const;
 
   Grouping::Total total_;
