@@ -56,22 +56,15 @@ Status require_league(const Options& options) {
 
 Result<bool> set_tier(Edit& edit, std::string_view member, std::string_view tier) {
   RANKD_TRY(require_league(edit.options()));
-  const auto& tiers = edit.options().tiers;
-  const auto named = std::find_if(tiers.begin(), tiers.end(),
-                                  [&](const auto& each) { return equals_ignoring_case(each.name, tier); });
-  if (named == tiers.end()) {
-    std::string names;
-    for (const leaderboard::Tier& each : tiers) names.append(names.empty() ? "" : ", ").append(each.name);
-    return fail("the league has no tier {}: it has {}", quote(tier), names);
-  }
-  const auto wanted = static_cast<uint8_t>(named - tiers.begin());
-  if (edit.leaderboard()->league().tier(member) == wanted) return false;
+  const auto wanted = leaderboard::find_tier(edit.options().tiers, tier);
+  RANKD_TRY(wanted);
+  if (edit.leaderboard()->league().tier(member) == *wanted) return false;
   RANKD_TRY(edit.reserve(1, member.size()));
 
-  edit.commit(change::SetTier{member, wanted});
+  edit.commit(change::SetTier{member, *wanted});
   const leaderboard::League& league = edit.leaderboard()->league();
   const int64_t round = edit.leaderboard()->periods().current(0).number;
-  if (league.seat(round, member)) edit.commit(league.next_seat(round, member, wanted));
+  if (league.seat(round, member)) edit.commit(league.next_seat(round, member, *wanted));
   edit.finish();
   return true;
 }

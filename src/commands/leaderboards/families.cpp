@@ -8,11 +8,11 @@ Family standings_family();
 Family view_family();
 Family contest_family();
 Family moderation_family();
-Family transfer_family();
+Family fact_family();
 
 std::vector<Family> leaderboard_families() {
   return {board_family(),   submit_family(),     standings_family(), view_family(),
-          contest_family(), moderation_family(), transfer_family()};
+          contest_family(), moderation_family(), fact_family()};
 }
 
 }  // namespace rankd::commands

@@ -29,4 +29,11 @@ Result<std::vector<Tier>> Tier::parse_list(std::string_view text) {
   return tiers;
 }
 
+Result<uint8_t> find_tier(const std::vector<Tier>& tiers, std::string_view name) {
+  if (const auto found = find_named(tiers, name)) return *found;
+  std::string names;
+  for (const Tier& tier : tiers) names.append(names.empty() ? "" : ", ").append(tier.name);
+  return fail("the board has no tier {}: it has {}", quote(name), names.empty() ? "no TIERS" : names);
+}
+
 }  // namespace rankd::leaderboard

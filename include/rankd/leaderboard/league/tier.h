@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,5 +24,8 @@ struct Tier {
   int64_t up = 0;
   int64_t down = 0;
 };
+
+// The position of the tier that has this name, in any letter case. The error lists the tiers that there are.
+Result<uint8_t> find_tier(const std::vector<Tier>& tiers, std::string_view name);
 
 }  // namespace rankd::leaderboard

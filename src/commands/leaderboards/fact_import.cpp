@@ -5,9 +5,9 @@
 #include <map>
 
 #include "commands/boards.h"
+#include "facts.h"
 #include "rankd/leaderboard/groups/regroup.h"
 #include "readers.h"
-#include "transfer.h"
 
 namespace rankd::commands {
 namespace {
@@ -216,12 +216,9 @@ class FactReader {
   }
 
   uint8_t tier() {
-    const std::string_view name = text("tier");
-    for (size_t tier = 0; tier < options_.tiers.size(); ++tier) {
-      if (equals_ignoring_case(options_.tiers[tier].name, name)) return static_cast<uint8_t>(tier);
-    }
-    refuse(fail("the board has no tier {}", quote(name)));
-    return 0;
+    const auto found = leaderboard::find_tier(options_.tiers, text("tier"));
+    if (!found.ok()) refuse(found.error());
+    return found.ok() ? *found : 0;
   }
 
   leaderboard::PeriodKind kind_of(leaderboard::PeriodId where) const {
