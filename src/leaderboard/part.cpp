@@ -80,6 +80,10 @@ Result<Part> parse_part(const Leaderboard& leaderboard, std::string_view text) {
     if (period->size() == text.size()) return part;
   }
   const auto found = find_grouping(options, grouping, part.period);
+  // A word that stands alone may just as well be a misspelt period.
+  if (!found.ok() && grouping.size() == text.size() && !options.periods.empty()) {
+    return fail("{}, and its PERIODS are {}", found.error().message, list_text(options.periods));
+  }
   RANKD_TRY(found);
   part.grouping = *found;
   if (equals == std::string_view::npos) return part;
