@@ -87,6 +87,7 @@ Result<bool> revoke_write(Edit& edit, std::string_view member, uint64_t id) {
 // These two commit past the edit, which would make the key if only tokens are left of it.
 Result<bool> rename_member(Edit& edit, std::string_view member, std::string_view name) {
   if (!knows(edit, member)) return false;
+  if (name == member) return fail("the board already knows the member by the name {}", quote(name));
   if (knows(edit, name))
     return fail("the board already knows a member {}: LB.FORGET would erase it", quote(name));
   edit.database().commit(edit.name(), change::RenameMember{member, name});

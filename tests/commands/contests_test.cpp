@@ -33,6 +33,15 @@ TEST_F(Contests, AZaddIsRefusedWholeIfAnyPairWouldBe) {
   EXPECT_NE(run("ZUNIONSTORE cup 1 cup").find("cannot store into 'cup'"), std::string::npos);
 }
 
+TEST_F(Contests, ABadGrantOrTierIsNamedAndChangesNothing) {
+  run("LB.CREATE duo PERIODS week TIERS low:1:0,high:0:1 COHORT 3 ATTEMPTS 2");
+  const uint64_t changes = keyspace().changes();
+  EXPECT_EQ(run("LB.ATTEMPTS duo a GRANT 1 2"), "ERR syntax error at '2': expected nothing after the count");
+  EXPECT_EQ(run("LB.TIER duo a gold"), "ERR the board has no tier 'gold': it has low, high");
+  EXPECT_EQ(keyspace().changes(), changes);
+  EXPECT_EQ(run("LB.TIER duo a HIGH"), "1");
+}
+
 TEST_F(Contests, InfoSaysWhenThePeriodEnds) {
   run("LB.CREATE game PERIODS day,all");
   EXPECT_TRUE(

@@ -34,6 +34,12 @@ TEST_F(Corrections, TokensFollowAMemberEvenAfterItsBoardHasGone) {
   }
 }
 
+TEST_F(Corrections, ARenameToTheSameNameDoesNotSuggestErasingTheMember) {
+  run("ZADD board 1 a");
+  EXPECT_EQ(run("LB.RENAME board a a"), "ERR the board already knows the member by the name 'a'");
+  EXPECT_EQ(run("LB.RENAME board b b"), "0");
+}
+
 TEST_F(Corrections, AViewSumsTheBestByItsOwnOrder) {
   for (const char* race : {"r1", "r2", "r3"}) run({"LB.CREATE", race, "FIELDS", "place:int:asc"});
   EXPECT_EQ(run("LB.VIEW title 3 r1 r2 r3 BEST 2"), "OK");

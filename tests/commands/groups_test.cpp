@@ -22,6 +22,23 @@ TEST_F(Groups, BadInputIsNamedAndChangesNothing) {
   EXPECT_EQ(keyspace().changes(), changes);
 }
 
+TEST_F(Groups, AnUnknownWordInAKeyMayBeAPeriodOrAGrouping) {
+  run("LB.CREATE game PERIODS week,all GROUPS country");
+  EXPECT_EQ(run("ZCARD game@wek"),
+            "ERR the board has no grouping 'wek': it has country, and its PERIODS are week,all");
+  EXPECT_EQ(run("ZCARD game@city=Oslo"), "ERR the board has no grouping 'city': it has country");
+}
+
+TEST_F(Groups, ATeamIsNotTakenForTheMemberOfItsName) {
+  run("LB.CREATE game PERIODS week GROUPS guild TIERS low:1:0,high:0:1 COHORT 3 ATTEMPTS 5 HISTORY 1d");
+  run("LB.SUBMIT game red 1 GROUP guild red");
+  for (const char* command : {"LB.HISTORY", "LB.ATTEMPTS", "LB.LEAGUE"}) {
+    EXPECT_TRUE(run({command, "game@guild", "red"}).starts_with("ERR 'game@guild' is a team board"))
+        << command;
+  }
+  EXPECT_EQ(run("LB.ATTEMPTS game@guild=red red"), "4");
+}
+
 TEST_F(Groups, ASubmitThatChangesGroupComparesRanksWithinTheNewOne) {
   run("LB.CREATE game FIELDS n:int GROUPS guild");
   run("LB.SUBMIT game a 5 GROUP guild red");

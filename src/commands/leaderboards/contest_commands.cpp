@@ -13,7 +13,8 @@ using leaderboard::change::Move;
 Status grant(Call& call, std::string_view key, std::string_view member) {
   if (!call.args.take("GRANT")) expect_end(call.args, "GRANT");
   const uint64_t count = read_count(call.args, "GRANT");
-  RANKD_TRY(call.args.finish());
+  expect_end(call.args, "nothing after the count");
+  RANKD_TRY(call.args.status());
   RANKD_TRY(call.admit_write());
   auto edit = edit_key(call, key);
   RANKD_TRY(edit);
@@ -24,7 +25,7 @@ Status lb_attempts(Call& call) {
   const auto key = call.args.key();
   const auto member = call.args.member();
   if (!call.args.done()) RANKD_TRY(grant(call, key, member));
-  const auto reading = read_key(call, key);
+  const auto reading = read_key_of_members(call, key);
   RANKD_TRY(reading);
   const auto left = keyspace::attempts_left(*reading, member);
   RANKD_TRY(left);
@@ -68,7 +69,7 @@ struct LeagueStanding {
 Status lb_league(Call& call) {
   const auto key = call.args.key();
   const auto member = call.args.member();
-  const auto reading = read_key(call, key);
+  const auto reading = read_key_of_members(call, key);
   RANKD_TRY(reading);
   RANKD_TRY(keyspace::require_league(*reading->options));
   const leaderboard::PeriodId round = reading->part.period;

@@ -50,7 +50,7 @@ Status lb_history(Call& call) {
   const auto member = call.args.member();
   const uint64_t most = call.args.done() ? UINT64_MAX : read_count(call.args, "count");
   expect_end(call.args, "nothing after the count");
-  const auto reading = read_key(call, key);
+  const auto reading = read_key_of_members(call, key);
   RANKD_TRY(reading);
 
   resp::Writer& reply = call.reply;

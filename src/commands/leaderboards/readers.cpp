@@ -44,4 +44,11 @@ void expect_end(Arguments& args, std::string_view expected) {
   if (!args.done()) args.fail(fail("syntax error at {}: expected {}", quote(args.peek()), expected));
 }
 
+Result<keyspace::Reading> read_key_of_members(const Call& call, std::string_view key) {
+  auto reading = read_key(call, key);
+  if (reading.ok() && reading->part.is_team_board())
+    return fail("{} is a team board, whose entries are groups: this command is about a member", quote(key));
+  return reading;
+}
+
 }  // namespace rankd::commands

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rankd/commands/command.h"
+#include "commands/boards.h"
 #include "rankd/ranking/standings.h"
 
 // Readers for the arguments of LB. commands. Unlike Redis's errors, theirs name `what` was wrong.
@@ -17,5 +17,9 @@ Nanos read_time(Arguments& args, std::string_view what);
 ranking::RankStyle read_rank_style(Arguments& args);
 // Refuses an argument that is left over, and says what could have stood there.
 void expect_end(Arguments& args, std::string_view expected);
+
+// Reads the key for a question that only a member has an answer to. It refuses a team board, where a group
+// would be taken for the member of the same name.
+Result<keyspace::Reading> read_key_of_members(const Call& call, std::string_view key);
 
 }  // namespace rankd::commands
