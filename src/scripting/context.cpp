@@ -26,6 +26,7 @@ void Context::begin(Host* host, size_t memory_limit) {
   ceiling_ = used_ + memory_limit_;
   collect_above_ = used_ + memory_limit_ / 2;
   resp3 = false;
+  seeded_random.reset();
   position_.clear();
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +20,7 @@ namespace rankd::scripting {
 class Context {
  public:
   enum class Stop : uint8_t { kNone, kKilled, kOutOfMemory };
+  using RandomState = std::array<unsigned short, 3>;
 
   Context();
   Context(const Context&) = delete;
@@ -55,8 +58,9 @@ class Context {
   bool holds_much_garbage() const { return used_ > 2 * settled_ + kGarbageAllowance; }
   void collect();
 
-  bool resp3 = false;         // set by redis.setresp
-  bool json_changed = false;  // a script has changed cjson's settings
+  bool resp3 = false;                        // set by redis.setresp
+  bool json_changed = false;                 // a script has changed cjson's settings
+  std::optional<RandomState> seeded_random;  // set by math.randomseed
 
   // Room for C functions, which may not have such things on their stack.
   std::vector<std::string_view> request;

@@ -7,8 +7,9 @@
 namespace rankd::scripting {
 
 // Each of these changes the standard library on top of the stack, replacing those of its functions that
-// could change a read-only table, crash, or run for long without a check.
+// could change a read-only table, affect later scripts, crash, or run for long without a check.
 void make_base_safe(lua_State* lua);
+void make_math_safe(lua_State* lua);
 void make_string_safe(lua_State* lua);
 void make_table_safe(lua_State* lua);
 

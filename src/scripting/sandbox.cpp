@@ -1,8 +1,6 @@
 #include "sandbox.h"
 
 #include <algorithm>
-#include <cstdlib>
-#include <random>
 
 #include "context.h"
 #include "libraries.h"
@@ -95,8 +93,8 @@ void publish_standard_libraries(lua_State* lua, int globals) {
   make_table_safe(lua);
   publish(lua, globals, LUA_TABLIBNAME);
 
-  std::srand(std::random_device()());  // math.random draws from the C library
   push_library(lua, luaopen_math, LUA_MATHLIBNAME);
+  make_math_safe(lua);
   publish(lua, globals, LUA_MATHLIBNAME);
 
   push_library(lua, luaopen_os, LUA_OSLIBNAME);

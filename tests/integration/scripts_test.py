@@ -21,6 +21,8 @@ return redis.call('MULTI')
 return cjson.encode(cjson.decode('[1, 2.5, "a/b", null, {"c": true}]'))
 return cjson.decode('{')
 return bit.tohex(bit.bxor(255, 15))
+math.randomseed(20260301) return {math.random(100), math.random(-5, 5), tostring(math.random())}
+math.randomseed(-7) return math.random(1e9)
 return nil + 1
 return missing
 made = 1

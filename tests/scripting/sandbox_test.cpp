@@ -37,6 +37,16 @@ TEST_F(Sandbox, SettingsEndWithTheirScript) {
   EXPECT_EQ(eval("return false"), "$-1\r\n");
 }
 
+TEST_F(Sandbox, ASeedGivesTheNumbersOfRedisAndEndsWithItsScript) {
+  EXPECT_EQ(eval("math.randomseed(10) return math.random(1e6)"), ":878852\r\n");
+  EXPECT_TRUE(fails_with("math.randomseed(10) return math.random(2, 1)", "interval is empty"));
+  const auto draw_after_a_seed = [&] {
+    eval("math.randomseed(10)");
+    return eval("return {math.random(1e9), math.random(1e9)}");
+  };
+  EXPECT_NE(draw_after_a_seed(), draw_after_a_seed());
+}
+
 TEST_F(Sandbox, EveryKindOfLoopCanBeKilled) {
   patience = 20;
   const std::string spin = "function() while true do end end";
