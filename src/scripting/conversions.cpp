@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "context.h"
 
@@ -99,6 +100,12 @@ class ReplyEncoder {
     reply_.integer(number > -0x1p63 && number < 0x1p63 ? static_cast<int64_t>(number) : INT64_MIN);
   }
 
+  // 0/0 has its sign bit set on x86, and RESP3 has no "-nan".
+  void write_real() {
+    const lua_Number number = lua_tonumber(lua_, -1);
+    reply_.real(std::isnan(number) ? std::fabs(number) : number);
+  }
+
   void write_boolean() {
     const bool truth = lua_toboolean(lua_, -1) != 0;
     if (context_.resp3 && reply_.resp3()) return reply_.raw(truth ? "#t\r\n" : "#f\r\n");
@@ -114,7 +121,7 @@ class ReplyEncoder {
     } else if (push_field_if(lua_, "ok", LUA_TSTRING)) {
       reply_.status(text());
     } else if (push_field_if(lua_, "double", LUA_TNUMBER)) {
-      reply_.real(lua_tonumber(lua_, -1));
+      write_real();
     } else if (push_field_if(lua_, "big_number", LUA_TSTRING)) {
       reply_.resp3() ? write_line("(", text(), reply_) : reply_.bulk(text());
     } else if (push_field_if(lua_, "verbatim_string", LUA_TTABLE)) {

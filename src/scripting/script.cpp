@@ -6,6 +6,7 @@
 #include <array>
 
 #include "rankd/base/text.h"
+#include "rankd/resp/parser.h"
 
 namespace rankd::scripting {
 namespace {
@@ -33,16 +34,14 @@ Result<Declaration> read_declaration(std::string_view source) {
   if (!source.starts_with("#!")) return Declaration{};
   const size_t line_end = source.find('\n');
   if (line_end > kMaxLineBytes) return fail("Invalid script shebang");
-  std::string_view line = source.substr(0, line_end);
-  if (line.ends_with('\r')) line.remove_suffix(1);
-
-  const std::vector<std::string_view> words = split(line, ' ');
-  if (words[0] != "#!lua") return fail("Unexpected engine in script shebang: {}", words[0]);
+  const auto words = resp::split_words(source.substr(0, line_end));
+  if (!words) return fail("Invalid engine in script shebang");
+  if (words->front() != "#!lua") return fail("Unexpected engine in script shebang: {}", words->front());
   Declaration declared{.present = true};
-  for (size_t at = 1; at < words.size(); ++at) {
-    if (words[at].empty()) continue;
-    if (!words[at].starts_with(kFlags)) return fail("Unknown lua shebang option: {}", words[at]);
-    RANKD_TRY(read_flags(words[at].substr(kFlags.size()), declared));
+  for (size_t at = 1; at < words->size(); ++at) {
+    const std::string_view option = (*words)[at];
+    if (!option.starts_with(kFlags)) return fail("Unknown lua shebang option: {}", option);
+    RANKD_TRY(read_flags(option.substr(kFlags.size()), declared));
   }
   return declared;
 }

@@ -25,6 +25,7 @@ TEST_F(Conversions, Resp3TypesFollowTheClient) {
   EXPECT_EQ(eval("redis.setresp(3) return {true, false}", true), "*2\r\n#t\r\n#f\r\n");
   EXPECT_EQ(eval("redis.setresp(3) return false"), ":0\r\n");
   EXPECT_EQ(eval("return false", true), "_\r\n");
+  EXPECT_EQ(eval("return {{double = 0/0}, {double = -(0/0)}}", true), "*2\r\n,nan\r\n,nan\r\n");
 }
 
 TEST_F(Conversions, RepliesComeBackAsTheyWent) {
@@ -58,6 +59,12 @@ TEST_F(Conversions, ErrorsNameTheScriptAndItsLine) {
   EXPECT_TRUE(fails_with("error({})", "ERR unknown error"));
   EXPECT_TRUE(fails_with("return (", "Error compiling script (new function): user_script:1:"));
   EXPECT_TRUE(fails_with("#!lua flags=fast\n", "Unexpected flag"));
+}
+
+TEST_F(Conversions, ADeclarationMayHaveTabsAndQuotes) {
+  EXPECT_EQ(eval("#!lua\tflags=no-writes \r\nreturn 1"), ":1\r\n");
+  EXPECT_EQ(eval("#!lua flags=\"no-writes,allow-oom\"\nreturn 1"), ":1\r\n");
+  EXPECT_TRUE(fails_with("#!lua flags=\"no-writes\nreturn 1", "Invalid engine in script shebang"));
 }
 
 TEST_F(Conversions, TheLibrariesAreThere) {
