@@ -36,6 +36,16 @@ TEST_F(Rights, AWriteThatShowsDataNeedsTheRightToRead) {
   EXPECT_EQ(run("ZSCORE sink a"), "7");
 }
 
+TEST_F(Rights, SetNeedsTheRightToReadOnlyWithGet) {
+  become("+@all %W~sink");
+  EXPECT_EQ(ann.run("SET sink GET"), "OK");
+  EXPECT_EQ(ann.run("SET sink new EX 5 get"), kNoKey);
+  EXPECT_EQ(run("ACL DRYRUN ann SET sink new GET"), "User ann has no permissions to access the 'sink' key");
+  EXPECT_EQ(reply_text(ann.send("MULTI\nSET sink first\nSET sink new GET\nEXEC\n")),
+            fmt::format("OK QUEUED {} EXECABORT Transaction discarded because of previous errors.", kNoKey));
+  EXPECT_EQ(run("GET sink"), "GET");
+}
+
 TEST_F(Rights, APeriodKeyIsCheckedUnderItsBoard) {
   run("LB.CREATE game PERIODS week");
   run("ZADD game 5 a");

@@ -1,6 +1,7 @@
 // Commands that store and fetch strings.
 
 #include <algorithm>
+#include <functional>
 
 #include "commands/values/values.h"
 #include "rankd/config/settings.h"
@@ -141,7 +142,6 @@ Status set(Call& call) {
                           args.take("GET", request.reply_with_old) || request.expiry.take(args, "KEEPTTL"))) {
   }
   if (request.only_missing && request.only_existing) args.fail_syntax();
-  if (request.reply_with_old) RANKD_TRY(call.require_readable(request.key));
   const auto stored = set_string(call, request);
   RANKD_TRY(stored);
   if (!request.reply_with_old) *stored ? call.reply.ok() : call.reply.null();
@@ -273,12 +273,19 @@ Status string_length(Call& call) {
   return {};
 }
 
+// SET only writes its key, unless GET is among the options. No option has a value that could read "GET".
+void find_key_read_by_set(Request request, const std::function<void(std::string_view, bool)>& add) {
+  const auto is_get = [](std::string_view word) { return equals_ignoring_case(word, "GET"); };
+  if (std::ranges::any_of(request.subspan(3), is_get)) add(request[1], false);
+}
+
+constexpr KeyPositions kKeyOfSet{.first = 1, .last = 1, .in_options = find_key_read_by_set};
 constexpr unsigned kStoresString = kWrite | kGrows | kFast | kBlind;
 constexpr KeyPositions kKeysWithValues{.first = 1, .last = -1, .step = 2};
 
 constexpr Command kStringCommands[] = {
     {"get", 2, kRead | kFast, kOneKey, get, "key", "Gives a string."},
-    {"set", -3, kStoresString, kOneKey, set,
+    {"set", -3, kStoresString, kKeyOfSet, set,
      "key value [NX | XX] [GET] [EX seconds | PX milliseconds | EXAT unix-time-seconds | PXAT "
      "unix-time-milliseconds | KEEPTTL]",
      "Stores a string in place of whatever the key held, and sets or lifts its expiry."},
