@@ -127,6 +127,15 @@ TEST_F(Eval, TheMemoryLimitIsASettingAndTheServerLives) {
   EXPECT_EQ(eval("return redis.call('zcard', 'k')"), "200");
 }
 
+TEST_F(Eval, ALoopOfWritesEndsAtTheMemoryLimit) {
+  run("CONFIG SET script-memory-limit 1mb");
+  const std::string loop = "local text = ('x'):rep(1e5) for i = 1, 50 do redis.call(ARGV[1], i, text) end";
+  EXPECT_TRUE(run({"EVAL", loop, "0", "SET"}).starts_with("ERR the script has written more than"));
+  EXPECT_EQ(run("DBSIZE"), "11");
+  run("FLUSHALL");
+  EXPECT_EQ(run({"EVAL", loop, "0", "HGET"}), "nil");
+}
+
 TEST_F(Eval, WaitsForItsKeysToCatchUpAndCatchesOthersUpItself) {
   constexpr Millis kDay = 86'400'000;
   for (const std::string key : {"declared", "undeclared"}) {

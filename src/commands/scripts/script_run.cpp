@@ -27,7 +27,7 @@ std::string_view ScriptRun::call(scripting::Texts request, bool resp3) {
   replies_->rewind(0);
   replies_->set_resp3(resp3);
   replies_->set_limit(call_.settings.script_memory_limit);
-  Status status = scope_.run_for_script(request, *replies_, writes_);
+  Status status = run_within_limit(request);
   if (replies_->overflowed()) {
     replies_.emplace();
     status = fail("the command's reply is larger than script-memory-limit");
@@ -37,6 +37,21 @@ std::string_view ScriptRun::call(scripting::Texts request, bool resp3) {
     replies_->error(error.code == "NOPERM" ? fail("ACL failure in script: {}", error.message) : error);
   }
   return replies_->buffer().bytes();
+}
+
+// A script's changes stay in memory until it ends, and once it has written, neither maxmemory nor SCRIPT KILL
+// stops it. Without this limit, a loop of writes would take all the machine's memory.
+Status ScriptRun::run_within_limit(scripting::Texts request) {
+  if (written_bytes_ > call_.settings.script_memory_limit) {
+    return fail("the script has written more than script-memory-limit, which is {} bytes",
+                call_.settings.script_memory_limit);
+  }
+  const uint64_t changes_before = call_.keyspace.changes();
+  Status status = scope_.run_for_script(request, *replies_, writes_);
+  if (call_.keyspace.changes() != changes_before) {
+    for (const std::string_view word : request) written_bytes_ += word.size();
+  }
+  return status;
 }
 
 Result<bool> ScriptRun::may_call(scripting::Texts request) {

@@ -25,11 +25,14 @@ class ScriptRun : public scripting::Host {
   void log(scripting::Severity severity, std::string_view text) override;
 
  private:
+  Status run_within_limit(scripting::Texts request);
+
   Call& call_;
   AtomicScope scope_;
   std::optional<resp::Writer>& replies_;
   Nanos serve_others_at_;  // on the monotonic clock
   AtomicScope::Writes writes_;
+  size_t written_bytes_ = 0;  // the size of the requests that have changed something
   bool busy_ = false;
   bool killed_ = false;
 };
