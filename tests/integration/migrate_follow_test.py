@@ -10,6 +10,7 @@ import random
 import signal
 import socketserver
 import threading
+import time
 
 import harness
 import redis
@@ -148,6 +149,23 @@ class Follow(MigrateCase):
             self.redis.zadd("b", {f"{batch}:{number:0100}": number for number in range(1000)})
         follower.stop()
         self.assertEqual(self.db.zcard("b"), 30000)
+
+    def test_a_signal_that_a_wrapper_repeats_counts_once(self):
+        follower = self.follow()
+        self.redis.zadd("b", {"a": 1})
+        # The follower cannot finish while the source holds back its answers.
+        self.redis.client_pause(700)
+        follower.process.terminate()
+        time.sleep(0.1)
+        follower.stop(signal.SIGTERM)
+        self.assertEqual(self.scores("b"), [("a", "1")])
+
+    def test_a_later_signal_ends_it_at_once(self):
+        follower = self.follow()
+        self.origin.kill()
+        follower.process.terminate()
+        time.sleep(2)
+        follower.stop(signal.SIGTERM, status=-signal.SIGTERM)
 
     def test_the_first_copy_keeps_the_order_of_ties_from_a_disk_or_a_socket(self):
         self.redis.zadd("large", {f"p{number}": number % 3 for number in range(1500)})
@@ -329,8 +347,8 @@ class Follow(MigrateCase):
         when = 1740979215807
         options = "--places", "level=1e13,time=1", "--time-max", 9999999999999
         follower = self.follow(*options)
-        for name, level, time in ("bo", 7, when), ("ann", 7, when - 1):
-            self.redis.zadd("b", {name: level * 10**13 + 9999999999999 - time})
+        for name, level, reached in ("bo", 7, when), ("ann", 7, when - 1):
+            self.redis.zadd("b", {name: level * 10**13 + 9999999999999 - reached})
             harness.wait_until(lambda: self.call("LB.GET", "b", name), "the write")
         follower.stop()
         self.assertEqual(self.rows("b"), [[1, "ann", "7", when - 1], [2, "bo", "7", when]])

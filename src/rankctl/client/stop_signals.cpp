@@ -1,13 +1,25 @@
 #include "rankd/rankctl/client/stop_signals.h"
 
+#include <atomic>
+
+#include "rankd/base/clock.h"
+
 namespace rankd::rankctl {
 namespace {
 
-volatile std::sig_atomic_t stop_was_requested = 0;
+// `timeout` and other wrappers signal both their child and its process group, so one request to stop may
+// arrive twice within moments.
+constexpr Nanos kLongestEcho = kSecond;
+
+constexpr Nanos kNotSignalled = -1;
+std::atomic<Nanos> first_signal_at = kNotSignalled;
 
 void note_stop(int signal) {
-  stop_was_requested = 1;
+  const Nanos now = monotonic_now();
+  Nanos first = kNotSignalled;
+  if (first_signal_at.compare_exchange_strong(first, now) || now - first < kLongestEcho) return;
   std::signal(signal, SIG_DFL);
+  std::raise(signal);
 }
 
 }  // namespace
@@ -25,6 +37,6 @@ StopSignals::~StopSignals() {
   sigaction(SIGTERM, &previous_terminate_, nullptr);
 }
 
-bool StopSignals::requested() const { return stop_was_requested != 0; }
+bool StopSignals::requested() const { return first_signal_at != kNotSignalled; }
 
 }  // namespace rankd::rankctl

@@ -5,7 +5,7 @@
 namespace rankd::rankctl {
 
 // While one of these lives, the first SIGINT or SIGTERM is only noted, so that work can end in good
-// order. A second signal of the same kind ends the program at once. They may be nested.
+// order. Another one, a second or more later, ends the program at once. They may be nested.
 class StopSignals {
  public:
   StopSignals();
