@@ -53,6 +53,7 @@ class Follower {
       RANKD_TRY(load_snapshot(*link));
     } else {
       say("the link is back, and nothing was missed");
+      applier_.keys().doubt_readings();
     }
     position_ = link->position();
     last_complaint_.clear();

@@ -168,6 +168,14 @@ void FollowedKeys::adopt(const KeyCopy& copy, std::optional<Placement> placement
   key = {copy.type, Mirror(copy), copy.expires_at, std::move(placement), left_out};
 }
 
+void FollowedKeys::doubt_readings() {
+  for (auto& [name, ahead] : ahead_) {
+    if (ahead <= offset_ || ahead == kUntilRefreshed) continue;
+    ahead = kUntilRefreshed;
+    stale_.push_back(name);
+  }
+}
+
 void FollowedKeys::start_over(std::span<const KeyCopy> copies, int64_t offset) {
   offset_ = offset;
   ahead_.clear();

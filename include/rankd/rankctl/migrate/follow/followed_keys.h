@@ -73,6 +73,9 @@ class FollowedKeys {
   // Without a placement the copy was refused, and the key is left out until the source replaces it.
   void adopt(const KeyCopy& copy, std::optional<Placement> placement);
 
+  // Makes the keys that are ahead stale again. After a failover, the source may lack writes that their
+  // readings had, and give the same offsets to other writes.
+  void doubt_readings();
   // Starts on a new snapshot, by removing the keys that are not among its `copies`.
   void start_over(std::span<const KeyCopy> copies, int64_t offset);
 
@@ -112,8 +115,8 @@ class FollowedKeys {
   int64_t offset_ = 0;
 
   ByName<Key> keys_;
-  ByName<int64_t>
-      ahead_;  // A key's commands are passed over up to this offset, which is endless if it is stale.
+  // A key's commands are passed over up to this offset, which is endless if it is stale.
+  ByName<int64_t> ahead_;
   std::vector<std::string> stale_;
   std::vector<std::string> new_;
   std::unordered_set<std::string> shrunk_;
