@@ -217,3 +217,9 @@ class Migrate(MigrateCase):
     def test_the_source_is_never_the_destination(self):
         url = f"redis://{harness.HOST}:{self.server.port}"
         self.assertIn("both", self.rankctl("migrate", "--from", url, "--replace", status=1).stderr)
+
+    def test_another_rankd_as_the_source_gets_a_warning(self):
+        self.use_source(self.start_rankd())
+        self.redis.zadd("b", {"a": 1})
+        self.assertRegex(self.migrate().stderr, "the source is a rankd.*export --all")
+        self.assertEqual(self.scores("b"), [("a", "1")])

@@ -46,6 +46,15 @@ class Verify(MigrateCase):
         self.verify("--match", "b*", "--fix")
         self.assertEqual(sorted(self.db.keys()), ["b", "ours"])
 
+    def test_an_empty_source_does_not_empty_rankd(self):
+        for key in "b1", "b2":
+            self.db.zadd(key, {"a": 1})
+        self.assertIn("2 differences", self.verify(status=1).stdout)
+        for options in [], ["--match", "b*"]:
+            self.assertIn("would empty 2 keys", self.verify("--fix", *options, status=1).stderr)
+        self.verify("--fix", "--match", "b1")
+        self.assertEqual(self.db.keys(), ["b2"])
+
     def test_values(self):
         self.redis.pipeline().set("t", "1").hset("h", "f", "1").sadd("s", "a").set("retyped", "1").execute()
         self.migrate("--types", "all")
@@ -128,6 +137,13 @@ class WayBack(MigrateCase):
         self.assertEqual(self.redis.zrange("b", 0, -1), ["theirs"])
         self.copy_back("--replace")
         self.assert_same()
+
+    def test_a_key_that_an_empty_board_removes_is_named(self):
+        self.call("LB.CREATE", "b", "MODE", "BEST")
+        self.redis.zadd("b", {"theirs": 1})
+        for options, keys in (["--dry-run"], ["b"]), ([], []):
+            self.assertIn("'b' has nothing to copy", self.copy_back("--replace", *options).stderr)
+            self.assertEqual(self.redis.keys(), keys)
 
     def test_a_redis_that_takes_no_writes_is_a_failure(self):
         self.db.zadd("b", {"a": 1})

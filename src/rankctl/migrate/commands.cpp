@@ -9,6 +9,7 @@
 #include "rankd/rankctl/migrate/move.h"
 #include "rankd/rankctl/migrate/servers.h"
 #include "rankd/rankctl/migrate/source.h"
+#include "rankd/rankctl/terminal/console.h"
 
 namespace rankd::rankctl {
 namespace {
@@ -81,6 +82,11 @@ Result<std::unique_ptr<Source>> open_source(const MoveOptions& options, Connecti
   if (options.reads_a_file()) return open_file_source(options.from, options.from_db);
   auto redis = open_redis(options, rankd);
   RANKD_TRY(redis);
+  if (ask_info(*redis, "server", "server_name") == "rankd") {
+    say("warning: the source is a rankd, and is read as plain sorted sets, without times, further fields, "
+        "other periods or "
+        "exact long scores; rankctl export --all keeps a whole board");
+  }
   return open_live_source(std::move(*redis));
 }
 

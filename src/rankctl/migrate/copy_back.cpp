@@ -159,10 +159,11 @@ class WayBack {
     for (const KeyCopy& copy : copies) {
       if (!copy.missing()) {
         keys.push_back(stage(copy));
-      } else if (move_.replace && !move_.dry_run) {
-        // Redis has no empty sorted sets, so that is what replaces its old one.
-        writer_.send(copy.key, {"UNLINK", copy.key});
+        continue;
       }
+      say(fmt::format("warning: {} has nothing to copy, so Redis is left with no key of that name",
+                      quote(copy.key)));
+      if (move_.replace && !move_.dry_run) writer_.send(copy.key, {"UNLINK", copy.key});
     }
     const StopSignals stop;
     const auto refusals =

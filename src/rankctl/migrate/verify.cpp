@@ -50,12 +50,23 @@ class Verification {
       for (const KeyCopy& copy : copies) compared_.add(copy);
       return check(copies);
     }));
+    if (fix_) RANKD_TRY(refuse_to_empty_everything());
     RANKD_TRY(check_the_unseen());
     skipped.report();
     return conclude();
   }
 
  private:
+  // A source with none of the keys is most likely the wrong database, or a Redis that restarted empty.
+  Status refuse_to_empty_everything() const {
+    const bool names_one_key = move_.selection.glob().find_first_of("*?[") == std::string::npos;
+    if (compared_.keys() > 0 || unseen_.empty() || names_one_key) return {};
+    return fail(
+        "the source has none of the chosen keys, so --fix would empty {} in rankd; check the database in "
+        "--from, or delete them yourself. Nothing was changed.",
+        counted(unseen_.size(), "key"));
+  }
+
   // To the source, a key that only rankd has is one that is missing().
   Status check_the_unseen() {
     std::vector<ListedKey> keys;
