@@ -178,8 +178,11 @@ TEST(Sheets, WithoutAHeaderColumnsHaveNumbers) {
     EXPECT_THAT(imported(text), HasSubstr("--no-header"));
     EXPECT_THAT(imported(text, {.member = "1", .score = "2"}), HasSubstr("--no-header"));
   }
-  EXPECT_THAT(read_sheet("a,5200\nb,4100\n", {.member = "a", .score = "5200"}, {})->warnings,
-              ElementsAre(HasSubstr("--no-header")));
+  for (const std::string score : {"5200", "$52", "52%"}) {
+    EXPECT_THAT(
+        read_sheet(fmt::format("a,{0}\nb,{0}\n", score), {.member = "a", .score = score}, {})->warnings,
+        ElementsAre(HasSubstr("--no-header")));
+  }
   EXPECT_EQ(read_sheet("team,2025\nb,4100\n", {.score = "2025"}, {})->warning_count, 0U);
 }
 
@@ -220,6 +223,16 @@ TEST(Sheets, JsonOfEveryShapeIsRead) {
             "lap:int:asc a=81");
   EXPECT_EQ(imported(R"([{"player":{"id":7},"n":1}])", {.member = "player.id"}), "n:int:desc 7=1");
   EXPECT_EQ(imported(R"({"member":"a","score":1.5})"), "score:dec1:desc a=1.5");
+}
+
+TEST(Sheets, JsonLinesMayHaveOneLine) {
+  const std::string_view row = R"({"name":"a","km":42})";
+  EXPECT_EQ(imported(row), "km:int:desc a=42");
+  EXPECT_EQ(imported(row, {.member = "name", .score = "km", .skip_unscored = true}), "km:int:desc a=42");
+  EXPECT_EQ(imported(R"({"id":7,"km":42})", {.member = "id"}), "km:int:desc 7=42");
+  EXPECT_EQ(imported(R"({"user":7,"b":42})"), "score:int:desc user=7 b=42");
+  EXPECT_THAT(imported(R"({"name":"Cup","n":1,"rows":[{"name":"a","km":42}]})", {.member = "name"}),
+              HasSubstr("give --rows /rows"));
 }
 
 TEST(Sheets, AnArrayOfArraysIsRefusedAsJson) {

@@ -162,7 +162,7 @@ class ColumnMatcher {
 
   Status choose_member() {
     RANKD_TRY(choose_optional(options_.member, member_));
-    for (const std::string_view title : {"member", "player", "name", "username", "user", "team"}) {
+    for (const std::string_view title : kMemberTitles) {
       const auto columns = titled(title);
       if (!member_ && !columns.empty() && !is_group(columns[0])) RANKD_TRY(choose_optional(title, member_));
     }

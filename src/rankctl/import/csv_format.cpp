@@ -44,11 +44,14 @@ Status check_cell_count(Sheet& sheet, const Layout& layout, const Record& record
   return {};
 }
 
-// Whoever names the first result's cells as the columns loses that result. A year is a likely title.
+// Whoever names the first result's cells as the columns loses that result. A year is a likely title, and so
+// is a distance such as `100m`.
 void warn_of_result_as_header(Sheet& sheet, const Layout& layout) {
   const std::string_view title = layout.header.cell(layout.scores[0]);
   const bool is_year = title.size() == 4 && (title.starts_with("19") || title.starts_with("20"));
-  const bool is_value = is_number(title) || (is_score(title) && title.find(':') != std::string_view::npos);
+  const bool has_mark_of_value =
+      title.find_first_of(":%") != std::string_view::npos || has_currency_sign(title);
+  const bool is_value = is_number(title) || (is_score(title) && has_mark_of_value);
   if (layout.titles != Layout::Titles::kWritten || !is_value || is_year) return;
   sheet.warn(fmt::format("line {} is taken as the header, but looks like a result; if so, give --no-header",
                          layout.header.line));

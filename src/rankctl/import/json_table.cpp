@@ -56,6 +56,19 @@ bool maps_names_to_results(const json::object& object) {
   return results > 0 ? results == object.size() && results > 1 : scores > 0;
 }
 
+// JSON Lines with one line, such as `{"name": "Ada", "km": 5}`, has the shape of names and scores.
+bool is_lone_row(const json::value& document, const SheetOptions& options) {
+  if (options.rows || !document.is_object() || !maps_names_to_results(document.get_object())) return false;
+  for (const auto& pair : document.get_object()) {
+    if (!pair.value().is_string()) continue;
+    const std::string key = title_key(pair.key());
+    const bool is_usual_title = std::count(std::begin(kMemberTitles), std::end(kMemberTitles), key) > 0;
+    if (options.member.empty() ? is_usual_title && !holds_score(pair) : key == title_key(options.member))
+      return true;
+  }
+  return false;
+}
+
 bool is_table(const json::value& value) {
   if (value.is_object()) return maps_names_to_results(value.get_object());
   return value.is_array() && !value.get_array().empty() && value.get_array()[0].is_object();
@@ -151,8 +164,13 @@ class JsonColumns {
 
 Result<Sheet> read_json_table(std::string_view text, const SheetOptions& options,
                               const Fields& board_fields) {
-  const auto document = parse_document(text);
+  auto document = parse_document(text);
   RANKD_TRY(document);
+  if (is_lone_row(*document, options)) {
+    json::array rows;
+    rows.push_back(std::move(*document));
+    *document = std::move(rows);
+  }
   const auto table = find_table(*document, options.rows);
   RANKD_TRY(table);
 

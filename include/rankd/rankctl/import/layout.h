@@ -10,6 +10,9 @@
 
 namespace rankd::rankctl {
 
+// Without --member, the first of these titles that a table has marks its members.
+inline constexpr std::string_view kMemberTitles[] = {"member", "player", "name", "username", "user", "team"};
+
 // Which column of a table holds what. Columns count from 0.
 struct Layout {
   // Where the header's titles came from: a line of the file, --no-header's numbers, or JSON's keys.
