@@ -206,6 +206,10 @@ class Refusals(ArchiveCase):
         self.set_clock(NOON + 2 * DAY)
         self.assertIn("left out 1 fact", self.rankctl("import", "copy", "-", stdin=self.text).stderr)
 
+    def test_the_export_of_a_period_says_which_key_has_the_hidden_members(self):
+        self.call("LB.HIDE", "b", "ann")
+        self.assertIn("--all with the key 'b' includes", self.rankctl("export", "b@day").stderr)
+
     def test_only_a_whole_board_has_an_archive(self):
         self.call("LB.VIEW", "view", 1, "b@day")
         for key, cause in ("view", "view"), ("b@day", "the key 'b'"), ("typo", "no board"):

@@ -70,6 +70,10 @@ class Moderation(RankctlCase):
         self.assertEqual(self.lines("rename", "eve", "top")[-1], "Renamed 'eve' to 'top' on 2 boards.")
         self.assertEqual(self.scores("game@day:-1/country=SE"), [("top", "5")])
 
+    def test_a_dry_run_finds_a_new_name_that_is_too_long(self):
+        self.assertIn("max-member-size is 65536",
+                      self.rankctl("rename", "eve", "x" * 70000, "--dry-run", status=1).stderr)
+
     def test_forget_leaves_nothing_to_find(self):
         self.call("LB.GROUP", "game", "-bo", "country", "NO")
         self.call("LB.HIDE", "race:3", "-bo")

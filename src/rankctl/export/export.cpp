@@ -112,7 +112,9 @@ Status run_export(const Endpoint& endpoint, const ExportOptions& options) {
                     counted(order.size(), "member"), after->members()));
   }
   if (const int64_t hidden = after->number("hidden").value_or(0); hidden > 0) {
-    say("the export leaves out " + counted(hidden, "hidden member") + "; --all includes them");
+    const std::string whole = after->has("board") ? " with the key " + quote(after->text("board")) : "";
+    say(fmt::format("the export leaves out {}; --all{} includes them", counted(hidden, "hidden member"),
+                    whole));
   }
   return print_standings(*entries, order, options);
 }

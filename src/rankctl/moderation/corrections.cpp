@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "rankd/base/text.h"
+#include "rankd/rankctl/client/board_info.h"
 #include "rankd/rankctl/commands.h"
 #include "rankd/rankctl/moderation/search.h"
 #include "rankd/rankctl/terminal/console.h"
@@ -115,6 +116,9 @@ class Correction {
   // A member with its old name on some boards and its new one on others would be two people.
   Status require_free_name() {
     if (options_.new_name == member_) return fail("the new name is the same as the old");
+    const auto limit = MemberLimit::ask(server_);
+    RANKD_TRY(limit);
+    RANKD_TRY(limit->check(options_.new_name));
     std::vector<std::string_view> taken;
     for (const Finding& finding : findings_) {
       server_.send({"LB.FIND", finding.key, options_.new_name}, [&](const Reply& reply) {
