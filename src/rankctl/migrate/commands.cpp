@@ -84,8 +84,7 @@ Result<std::unique_ptr<Source>> open_source(const MoveOptions& options, Connecti
   RANKD_TRY(redis);
   if (ask_info(*redis, "server", "server_name") == "rankd") {
     say("warning: the source is a rankd, and is read as plain sorted sets, without times, further fields, "
-        "other periods or "
-        "exact long scores; rankctl export --all keeps a whole board");
+        "other periods or exact long scores; rankctl export --all keeps a whole board");
   }
   return open_live_source(std::move(*redis));
 }
