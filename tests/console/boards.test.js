@@ -101,6 +101,23 @@ test('the server screen shows figures and slow commands', async (t) => {
   await page.getByText('in 2 keys').waitFor();
 });
 
+test('a user with few commands sees the standings without the rest', async (t) => {
+  const {server, page} = await setUp(t);
+  server.run(
+    'LB.CREATE game PERIODS week,all',
+    'ZADD game 1 ann 50 bob',
+    'ACL SETUSER narrow on >secret ~game +lb.info +lb.top',
+  );
+  await page.goto('/#/sign-in');
+  await page.getByLabel('User').fill('narrow');
+  await page.getByLabel('Password').fill('secret');
+  await page.keyboard.press('Enter');
+  await page.getByLabel('Board name').fill('game');
+  await page.keyboard.press('Enter');
+  await showsRows(page, ['1 bob 50', '2 ann 1']);
+  assert.equal(await page.getByText('Spread of').count(), 0);
+});
+
 test('a user signs in, and is offered only what it may do', async (t) => {
   const {server, page} = await setUp(t, {password: 'secret'});
   server.run('ZADD game 1 ann', 'ZADD private 1 ann', 'ACL SETUSER reader on >pässword ~game +@read');

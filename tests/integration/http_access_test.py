@@ -117,6 +117,13 @@ class PasswordTest(AccessCase):
             for key in ("private", "missing"):
                 self.assert_refused(403, "permissions", "GET", board(key, rest), None, basic("outsider", "o"))
 
+    def test_a_standing_leaves_out_what_the_user_may_not_ask(self):
+        self.command("LB.CREATE", "duo", "PERIODS", "week", "TIERS", "low:1:0,high:0:1", "COHORT", 2)
+        self.command("LB.SUBMIT", "duo", "ann", 1)
+        self.command("ACL", "SETUSER", "narrow", "on", ">n", "~duo", "+lb.info", "+lb.get")
+        standing = self.get(member("duo", "ann", "/standing"), basic("narrow", "n"))
+        self.assertEqual((standing["rank"], standing["members"], standing["league"]), (1, 1, None))
+
     def test_the_public_sees_only_the_standings(self):
         for headers in ({}, OTHER_SITE, {**OTHER_SITE, **ADMIN}, basic("outsider", "o")):
             for key in ("game", "game@all", "game@week/club=red"):

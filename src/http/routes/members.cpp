@@ -21,7 +21,7 @@ std::vector<std::string_view> listed_names(const Reply& option) {
 Result<json::object> standing_in(Caller& caller, std::string_view key, std::string_view member) {
   const auto row = caller.run({"LB.GET", key, member});
   RANKD_TRY(row);
-  const auto members = caller.run({"LB.COUNT", key, "*", "*"});
+  const auto members = caller.look_up({"LB.COUNT", key, "*", "*"});
   RANKD_TRY(members);
   json::object standing;
   put(standing, "key", key);
@@ -69,9 +69,11 @@ Result<json::array> standings_by_group(Context& context, std::string_view board,
   return standings;
 }
 
-// Null if the key is not a round of a league, as with a period of another kind.
+// Null if the key is not a round of a league, as with a period of another kind, or the user may not ask.
 Result<json::value> league_standing(Context& context, const Reply& info) {
-  if (info.get("tiers").is_null()) return json::value();
+  if (info.get("tiers").is_null() || !context.caller.may_run({"LB.LEAGUE", context.key, context.member})) {
+    return json::value();
+  }
   const auto league = context.caller.run({"LB.LEAGUE", context.key, context.member});
   if (!league.ok() && league.error().code != "ERR") return league.error();
   if (!league.ok() || league->is_null()) return json::value();

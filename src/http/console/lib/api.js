@@ -29,6 +29,15 @@ export class ApiError extends Error {
  */
 export const hasStatus = (error, ...statuses) => error instanceof ApiError && statuses.includes(error.status);
 
+/**
+ * @template T
+ * @param {Promise<T>} answer
+ * @param {T} fallback
+ * @param {number[]} statuses The failures for which the fallback stands in.
+ */
+export const orElse = (answer, fallback, ...statuses) =>
+  answer.catch((error) => (hasStatus(error, ...statuses) ? fallback : Promise.reject(error)));
+
 /** @param {unknown} error */
 export const causeOf = (error) => (error instanceof Error ? error.message : String(error));
 

@@ -1,7 +1,7 @@
 // All about one member of a board.
 
 import {boardAddress, memberAddress} from '../lib/addresses.js';
-import {boardUrl, get, hasStatus, memberUrl} from '../lib/api.js';
+import {boardUrl, get, memberUrl, orElse} from '../lib/api.js';
 import {Board, fieldsOf} from '../lib/board.js';
 import {fill, h, nameElement} from '../lib/dom.js';
 import {capitalised, durationText, momentText, recentMomentText, scoreText} from '../lib/format.js';
@@ -34,15 +34,6 @@ const REFRESH_MS = 3000;
 
 /** @type {Record<string, string>} */
 const MOVES = {up: 'going up', stay: 'staying', down: 'going down'};
-
-/**
- * @template T
- * @param {Promise<T>} answer
- * @param {T} fallback
- * @param {number[]} statuses The failures for which the fallback stands in.
- */
-const orElse = (answer, fallback, ...statuses) =>
-  answer.catch((error) => (hasStatus(error, ...statuses) ? fallback : Promise.reject(error)));
 
 /**
  * @param {Board} board

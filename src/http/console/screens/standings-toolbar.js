@@ -1,7 +1,7 @@
 // The controls above the standings. Each one only leads to another address.
 
 import {boardAddress, go, memberAddress} from '../lib/addresses.js';
-import {boardUrl, causeOf, get, hasStatus, memberUrl} from '../lib/api.js';
+import {boardUrl, causeOf, get, hasStatus, memberUrl, orElse} from '../lib/api.js';
 import {isWindow, kindOf} from '../lib/board.js';
 import {h} from '../lib/dom.js';
 import {capitalised} from '../lib/format.js';
@@ -50,9 +50,10 @@ async function periodSwitcher(visit, board) {
       .filter((kind) => kind !== 'all' && !isWindow(kind))
       .map(async (kind) => {
         /** @type {{periods: Period[]}} */
-        const {periods} = await get(
-          boardUrl(board.name, '/periods', {kind, count: LISTED_PERIODS}),
-          visit.signal,
+        const {periods} = await orElse(
+          get(boardUrl(board.name, '/periods', {kind, count: LISTED_PERIODS}), visit.signal),
+          {periods: []},
+          403,
         );
         return periods
           .filter(({end}) => end !== null && end <= visit.session.time)

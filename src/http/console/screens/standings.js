@@ -1,7 +1,7 @@
 // One board's standings, a page at a time, with what there is to know about the board beside them.
 
 import {boardAddress, go, memberAddress} from '../lib/addresses.js';
-import {boardUrl, get, hasStatus} from '../lib/api.js';
+import {boardUrl, get, hasStatus, orElse} from '../lib/api.js';
 import {Board, fieldsOf} from '../lib/board.js';
 import {fill, h, nameElement} from '../lib/dom.js';
 import {capitalised, counted} from '../lib/format.js';
@@ -206,7 +206,7 @@ export async function standingsScreen(visit, key) {
   const [toolbar, standings, spread, hidden] = await Promise.all([
     standingsToolbar(visit, board),
     standingsCard(visit, board),
-    spreadCard(visit, board),
+    orElse(spreadCard(visit, board), null, 403),
     hiddenCard(visit, board),
   ]);
   return h(
