@@ -90,6 +90,22 @@ test('the page says when the connection is lost, and recovers', async (t) => {
   await page.getByText('Connection lost').waitFor({state: 'hidden'});
 });
 
+test('a score counts once, though its answer is lost and it is sent again', async (t) => {
+  const {server, page} = await setUp(t);
+  server.run('LB.CREATE game FIELDS points:int MODE ADD');
+  await page.route('**/scores', (route) => route.fetch().then(() => route.abort()), {times: 1});
+  await page.goto('/#/boards/game');
+  await button(page, 'Submit a score').click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Member').fill('ann');
+  await dialog.getByLabel('Points').fill('5');
+  await button(dialog, 'Submit').click();
+  await dialog.getByText('cannot be reached').waitFor();
+  await button(dialog, 'Submit').click();
+  await dialog.waitFor({state: 'detached'});
+  assert.deepEqual(server.run('ZSCORE game ann'), ['5']);
+});
+
 test('awkward names stay text, and can be opened', async (t) => {
   const {server, page} = await setUp(t);
   // Each is given as redis-cli reads it, as the screen shows it, and as the CSV has it.

@@ -26,6 +26,7 @@ const SUBMIT_EFFECTS = {
  * @param {{row: Row, status: string}} outcome
  */
 function outcomeText(who, {row, status}) {
+  if (status === 'duplicate') return `The first try had arrived, so the score of ${who} counts only once.`;
   if (row.rank === null) return `The score was taken, but ${who} is not in the standings.`;
   return `${who} ${status === 'unchanged' ? 'stays' : 'is now'} at rank ${row.rank.toLocaleString()} with ${scoreText(row.score)}.`;
 }
@@ -39,6 +40,8 @@ export function openSubmitDialog(board) {
     control: input({placeholder: 'Unchanged'}),
   }));
   const effect = SUBMIT_EFFECTS[board.rules.mode.toLowerCase()] ?? 'It is combined with the member’s score.';
+  // An answer may be lost after the score has counted. With the same ID, trying again is safe.
+  const id = `console-${crypto.getRandomValues(new Uint32Array(3)).join('-')}`;
   openDialog({
     title: 'Submit a score',
     verb: 'Submit',
@@ -60,6 +63,7 @@ export function openSubmitDialog(board) {
       const outcome = await send('POST', boardUrl(board.name, '/scores'), {
         member: member.value,
         score: score.score(),
+        id,
         groups: Object.fromEntries(given),
       });
       toast(outcomeText(isolated(nameFromText(member.value)), outcome));
