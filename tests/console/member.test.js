@@ -3,6 +3,21 @@ import {test} from 'node:test';
 
 import {button, heading, inspect, link, setUp, showsRows} from './support.js';
 
+test('a member leads to its own row in each of its standings', async (t) => {
+  const {server, page} = await setUp(t);
+  server.run(
+    'LB.CREATE game FIELDS xp:int PERIODS week,all TIERS bronze:1:0,gold:0:1 COHORT 20',
+    ...Array.from({length: 60}, (_, i) => `LB.SUBMIT game p${i + 1} ${100 - i}`),
+  );
+  await page.goto('/#/boards/game/members/p50');
+  await link(page, 'All time').click();
+  await showsRows(page, ['26 p26 75']);
+  await page.locator('tr.marked', {hasText: 'p50'}).waitFor();
+  await page.goBack();
+  await link(page, 'bronze-3').click();
+  await showsRows(page, ['1 p41 60']);
+});
+
 test('a moderator looks into a member, and corrects it', async (t) => {
   const {server, page} = await setUp(t);
   server.run(

@@ -6,6 +6,7 @@ import {asName, percentDecode, percentEncode} from './names.js';
 /** @import {Name} from './types.js' */
 /** @typedef {Record<string, Name | string | number | undefined>} Query Strings that are not Names are ASCII. */
 
+export const PAGE_ROWS = 25;
 export const database = new URLSearchParams(location.search).get('db') ?? '0';
 
 /** @param {Query} query */
@@ -40,6 +41,18 @@ export const boardsAddress = (query = {}) => `#/${queryText(query)}`;
  * @param {Query} [query]
  */
 export const boardAddress = (key, query = {}) => `#/boards/${percentEncode(key)}${queryText(query)}`;
+
+/**
+ * The page of the standings that holds a member, with its row marked.
+ * @param {Name} key
+ * @param {Name} member
+ * @param {number | null} rank Its strict rank, if it has one.
+ * @param {Query} [query]
+ */
+export function rowAddress(key, member, rank, query = {}) {
+  const from = rank && rank > PAGE_ROWS ? rank - ((rank - 1) % PAGE_ROWS) : undefined;
+  return boardAddress(key, {from, ...query, mark: member});
+}
 
 /**
  * @param {Name} key

@@ -1,12 +1,12 @@
 // All about one member of a board.
 
-import {boardAddress, memberAddress} from '../lib/addresses.js';
+import {boardAddress, memberAddress, rowAddress} from '../lib/addresses.js';
 import {boardUrl, get, memberUrl, orElse} from '../lib/api.js';
 import {Board, fieldsOf} from '../lib/board.js';
 import {fill, h, nameElement} from '../lib/dom.js';
 import {capitalised, durationText, momentText, recentMomentText, scoreText} from '../lib/format.js';
 import {keepFresh} from '../lib/live.js';
-import {isolated, nameIn, toLabel} from '../lib/names.js';
+import {isolated, nameFromText, nameIn, toLabel} from '../lib/names.js';
 import {periodText} from '../lib/words.js';
 import {lineChart} from '../parts/charts.js';
 import {button} from '../parts/forms.js';
@@ -59,14 +59,29 @@ async function loadProfile(board, member, signal) {
   return {board, member, standing, row, neighbours: rows, history, hidden};
 }
 
-/** @param {League} league */
-function leagueTile({tier, cohort, rank, members, move}) {
-  const note = rank === null ? 'Not in this round' : `${rank} of ${members} in ${cohort}, ${MOVES[move]}`;
-  return tile('League', capitalised(tier), note);
+/**
+ * @param {Profile} profile
+ * @param {League} league
+ */
+function leagueTile({board, member}, {tier, cohort, rank, members, move}) {
+  if (rank === null) return tile('League', capitalised(tier), 'Not in this round');
+  const race = board.keyOf({
+    period: board.part.period,
+    grouping: 'cohort',
+    group: nameFromText(cohort ?? ''),
+  });
+  const link = h('a', {href: rowAddress(race, member, rank)}, cohort);
+  return tile(
+    'League',
+    capitalised(tier),
+    h('span', {}, `${rank} of ${members} in `, link, `, ${MOVES[move]}`),
+  );
 }
 
 /** @param {Profile} profile */
-function tiles({board, standing: {rank, members, league, attempts_left: attempts}, row, hidden}) {
+function tiles(profile) {
+  const {board, row, hidden} = profile;
+  const {rank, members, league, attempts_left: attempts} = profile.standing;
   const share =
     rank && members >= 100 && rank <= members / 2 ? `, in the top ${Math.ceil((100 * rank) / members)}%` : '';
   const fieldNames = capitalised(
@@ -81,7 +96,7 @@ function tiles({board, standing: {rank, members, league, attempts_left: attempts
       rank ? `of ${members.toLocaleString()}${share}` : 'Not in the standings',
     ),
     tile(fieldNames, row ? scoreText(row.score) : '–', row ? `Reached ${momentText(row.time)}` : 'No score'),
-    league && leagueTile(league),
+    league && leagueTile(profile, league),
     attempts !== null &&
       tile('Attempts left', attempts.toLocaleString(), `The board allows ${board.rules.attempts}`),
   ];
@@ -91,7 +106,7 @@ function tiles({board, standing: {rank, members, league, attempts_left: attempts
 function ranksCard({member, standing: {periods, groups}}) {
   /** @type {(label: Child, standing: Standing) => Child[]} */
   const line = (label, {rank, score, members, ...rest}) => [
-    h('a', {href: boardAddress(nameIn(rest, 'key'), {mark: member})}, label),
+    h('a', {href: rowAddress(nameIn(rest, 'key'), member, rank)}, label),
     rank?.toLocaleString() ?? '–',
     `of ${members.toLocaleString()}`,
     score === null ? '–' : scoreText(score),
@@ -195,7 +210,7 @@ export async function memberScreen(visit, key, member) {
   // The lists with buttons stay as they are, so that none moves away under a moderator's hand.
   keepFresh(visit, REFRESH_MS, async () => {
     const latest = await loadProfile(board, member, visit.signal);
-    fill(figures, tiles(latest));
+    if (!figures.matches(':focus-within')) fill(figures, tiles(latest));
     neighbours.show(latest.neighbours);
     if (!ranks.matches(':hover, :focus-within')) fill(ranks, ranksCard(latest));
   });

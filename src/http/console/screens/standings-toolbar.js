@@ -1,6 +1,6 @@
 // The controls above the standings. Each one only leads to another address.
 
-import {boardAddress, go, memberAddress} from '../lib/addresses.js';
+import {boardAddress, go, memberAddress, rowAddress} from '../lib/addresses.js';
 import {boardUrl, causeOf, get, hasStatus, memberUrl, orElse} from '../lib/api.js';
 import {isWindow, kindOf} from '../lib/board.js';
 import {h} from '../lib/dom.js';
@@ -14,7 +14,6 @@ import {toast} from '../parts/page.js';
 /** @import {Name, Period, Row, Top, Visit} from '../lib/types.js' */
 /** @import {Option} from '../parts/forms.js' */
 
-export const PAGE_ROWS = 25;
 const LISTED_PERIODS = 60;
 const LISTED_GROUPS = 300;
 
@@ -157,8 +156,7 @@ function finder({query}, board) {
     if (!row) return toast(`These standings have no “${isolated(nameFromText(box.value))}”.`);
     const member = nameIn(row, 'member');
     if (row.rank === null) return go(memberAddress(board.keyOf({period: board.part.period}), member));
-    const from = row.rank - ((row.rank - 1) % PAGE_ROWS);
-    go(boardAddress(board.key, {from: from > 1 ? from : undefined, ranks: query.get('ranks'), mark: member}));
+    go(rowAddress(board.key, member, row.rank, {ranks: query.get('ranks')}));
   }
   return form(
     () => jump().catch((error) => toast(causeOf(error))),

@@ -1,6 +1,6 @@
 // One board's standings, a page at a time, with what there is to know about the board beside them.
 
-import {boardAddress, go, memberAddress} from '../lib/addresses.js';
+import {boardAddress, go, memberAddress, PAGE_ROWS} from '../lib/addresses.js';
 import {boardUrl, get, hasStatus, orElse} from '../lib/api.js';
 import {Board, fieldsOf} from '../lib/board.js';
 import {fill, h, nameElement} from '../lib/dom.js';
@@ -13,7 +13,7 @@ import {button} from '../parts/forms.js';
 import {badge, card, cardBody, emptyState, facts, heading} from '../parts/page.js';
 import {StandingsTable} from '../parts/standings-table.js';
 import {openCsvDialog, openEmbedDialog, openSubmitDialog} from './standings-dialogs.js';
-import {PAGE_ROWS, standingsToolbar} from './standings-toolbar.js';
+import {standingsToolbar} from './standings-toolbar.js';
 
 /** @import {Bar, Info, Name, Row, Top, Visit} from '../lib/types.js' */
 
