@@ -90,6 +90,23 @@ test('the page says when the connection is lost, and recovers', async (t) => {
   await page.getByText('Connection lost').waitFor({state: 'hidden'});
 });
 
+test('a tab in the background rests, and does not call that a lost connection', async (t) => {
+  const {server, page} = await setUp(t);
+  const setHidden = (hidden) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', {value, configurable: true});
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, hidden);
+  server.run('ZADD game 1 ann');
+  await page.goto('/embed/game');
+  await showsRows(page, ['1 ann 1']);
+  await Promise.all([page.waitForEvent('requestfailed'), setHidden(true)]);
+  assert.equal(await page.getByRole('status', {includeHidden: true}).textContent(), '');
+  server.run('ZADD game 2 bob');
+  await setHidden(false);
+  await showsRows(page, ['1 bob 2']);
+});
+
 test('a score counts once, though its answer is lost and it is sent again', async (t) => {
   const {server, page} = await setUp(t);
   server.run('LB.CREATE game FIELDS points:int MODE ADD');

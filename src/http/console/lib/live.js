@@ -37,7 +37,8 @@ export async function keepFresh({signal, reload}, milliseconds, refresh) {
 }
 
 /**
- * Reads server-sent events until the stream ends. EventSource would do, but it cannot send a password.
+ * Reads server-sent events until the stream ends, or the tab goes to the background. EventSource would do,
+ * but it cannot send a password.
  * @param {string} url
  * @param {AbortSignal} signal
  * @param {(rows: Row[]) => void} onRows
@@ -72,9 +73,11 @@ async function readEvents(url, signal, onRows) {
  */
 export async function followTop({key, count, signal}, onRows, onInterrupted) {
   while (!signal.aborted) {
+    await untilVisible();
     const error = await readEvents(boardUrl(key, '/live', {count}), signal, onRows).catch((cause) => cause);
     if (signal.aborted) return;
+    if (document.hidden) continue;
     onInterrupted(error);
-    await (document.hidden ? untilVisible() : sleep(RETRY_MS));
+    await sleep(RETRY_MS);
   }
 }
