@@ -107,6 +107,19 @@ test('a tab in the background rests, and does not call that a lost connection', 
   await showsRows(page, ['1 bob 2']);
 });
 
+test('a screen that fails to load stops asking the server', async (t) => {
+  const {server, page} = await setUp(t);
+  server.run('ZADD game 1 ann');
+  const streamOpened = page.waitForResponse('**/live?*');
+  await page.route('**/spread', (route) =>
+    streamOpened.then(() => route.fulfill({status: 400, json: {error: 'no chart'}})),
+  );
+  const streamClosed = page.waitForEvent('requestfailed', (request) => request.url().includes('/live'));
+  await page.goto('/#/boards/game');
+  await heading(page, 'That did not work').waitFor();
+  await streamClosed;
+});
+
 test('a score counts once, though its answer is lost and it is sent again', async (t) => {
   const {server, page} = await setUp(t);
   server.run('LB.CREATE game FIELDS points:int MODE ADD');

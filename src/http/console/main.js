@@ -116,6 +116,8 @@ async function showScreen() {
   leaving.abort();
   leaving = new AbortController();
   const {signal} = leaving;
+  // The parts of a screen start to refresh themselves as they load, and must stop if another part fails.
+  const failing = new AbortController();
   const {segments, query} = currentAddress();
   screen.ariaBusy = 'true';
   /** @type {Session | undefined} */
@@ -124,8 +126,10 @@ async function showScreen() {
   try {
     session = /** @type {Session} */ (await get(apiUrl('/session'), signal));
     setServerTime(session.time);
-    content = await buildScreen({session, query, signal, reload: showScreen}, segments);
+    const visit = {session, query, signal: AbortSignal.any([signal, failing.signal]), reload: showScreen};
+    content = await buildScreen(visit, segments);
   } catch (error) {
+    failing.abort();
     content = segments[0] === 'sign-in' ? signInScreen(() => location.replace('#/')) : failureScreen(error);
     if (hasStatus(error, 0, 503)) sleep(RETRY_MS).then(() => (signal.aborted ? undefined : showScreen()));
   }
