@@ -52,6 +52,19 @@ test('a newcomer makes a board and gives it its first score', async (t) => {
   assert.deepEqual(server.run('ZRANGE race@club=red 0 -1'), ['mia']);
 });
 
+test('a board with a tie-breaker can limit its scores', async (t) => {
+  const {page} = await setUp(t);
+  await page.goto('/#/new');
+  await page.getByLabel('Name', {exact: true}).fill('cup');
+  await button(page, 'Add a tie-breaker').click();
+  await page.getByLabel('Then by').fill('goals');
+  await heading(page, 'Contest').click();
+  await page.getByLabel('Highest score accepted').fill('1000');
+  await button(page, 'Make the board').click();
+  await page.getByText('Up to 1,000', {exact: true}).waitFor();
+  assert.equal((await (await page.request.get('/api/boards/cup')).json()).accept, '*#* 1000#*');
+});
+
 test('boards can be paged through, searched, and found in other databases', async (t) => {
   const {server, page} = await setUp(t);
   server.run(

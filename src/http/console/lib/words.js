@@ -79,9 +79,11 @@ export function deadlineText({opens, closes, end}, kind) {
   return resets ? coming('Resets', resets) : '';
 }
 
-/** @param {string} bounds Such as "0 *". */
+/** @param {string} bounds Such as "0 *", or "0#* 100#*" with two fields. */
 function acceptText(bounds) {
-  const [lowest, highest] = bounds.split(' ').map((bound) => scoreText(bound.replaceAll('*', 'any')));
+  const [lowest, highest] = bounds
+    .split(' ')
+    .map((bound) => scoreText(bound.replace(/(#\*)+$/, '').replaceAll('*', 'any')));
   if (lowest === 'any') return `Up to ${highest}`;
   return highest === 'any' ? `${lowest} or more` : `${lowest} to ${highest}`;
 }

@@ -109,7 +109,7 @@ function repeated(noun, least, makeLine) {
   };
 }
 
-/** @returns {Section} */
+/** @returns {Section & {countTieBreakers: () => number}} */
 function scoring() {
   const fields = repeated('tie-breaker', 1, (index) => [
     [
@@ -143,6 +143,7 @@ function scoring() {
   return {
     element: openSection('Scores', fields.element, mode.element, field('Equal scores go by', ties)),
     options: () => ({fields: fields.value(), mode: mode.value(), ties: ties.value}),
+    countTieBreakers: () => fields.value().split(',').length - 1,
   };
 }
 
@@ -212,12 +213,18 @@ function groups() {
   };
 }
 
-/** @returns {Section} */
-function contest() {
+/**
+ * @param {() => number} countTieBreakers
+ * @returns {Section}
+ */
+function contest(countTieBreakers) {
   const [opens, closes] = [input({type: 'datetime-local'}), input({type: 'datetime-local'})];
   const [attempts, lowest, highest] = [countInput(), input(), input()];
   /** @param {HTMLInputElement} control */
   const instantOf = (control) => (control.value ? new Date(control.value).getTime() : undefined);
+  // A bound has a part for each field. These inputs limit the first, and leave the others open.
+  /** @param {HTMLInputElement} control */
+  const boundOf = (control) => (control.value.trim() || '*') + '#*'.repeat(countTieBreakers());
   return {
     element: foldedSection(
       'Contest',
@@ -240,8 +247,7 @@ function contest() {
       opens: instantOf(opens),
       closes: instantOf(closes),
       attempts: attempts.value,
-      accept:
-        lowest.value || highest.value ? [lowest.value.trim() || '*', highest.value.trim() || '*'] : undefined,
+      accept: lowest.value || highest.value ? [lowest, highest].map(boundOf) : undefined,
     }),
   };
 }
@@ -267,7 +273,7 @@ function league() {
       field(
         'Tiers, lowest first',
         tiers,
-        'A league needs a period too: the first one that you chose is its round.',
+        'A league needs a period too. Its round is the first that is ticked under Periods.',
       ),
       h(
         'div',
@@ -301,7 +307,8 @@ function memory() {
 
 export function newBoardScreen() {
   const name = input({required: true, placeholder: 'highscores'});
-  const sections = [scoring(), periods(), groups(), contest(), league(), memory()];
+  const scores = scoring();
+  const sections = [scores, periods(), groups(), contest(scores.countTieBreakers), league(), memory()];
 
   async function create() {
     const key = nameFromText(name.value);
