@@ -35,7 +35,7 @@ TopList build_list(keyspace::Keyspace& keyspace, const TopListName& name) {
       const std::string member(cursor.member());
       Row row{static_cast<int64_t>(rank), member, score, entry.time};
       append_row(list.without_meta += rank > 1 ? "," : "", row);
-      if (const std::string* const meta = board.meta(member)) row.meta = *meta;
+      if (const std::string* const meta = reading->whole_board().meta(member)) row.meta = *meta;
       append_row(list.with_meta += rank > 1 ? "," : "", row);
     };
     standings.walk({0, std::min(name.count, standings.size())}, false, ranking::RankStyle::kStrict, append);

@@ -191,6 +191,13 @@ class StandingsTest(RoutesCase):
         self.assert_refused(404, "no board", "GET", board("game", "/live"))
         self.assert_refused(400, "bad count", "GET", board("game", "/live?count=0"))
 
+    def test_live_has_the_rows_of_top_for_every_kind_of_key(self):
+        self.fill("MODE ADD PERIODS all,last2d GROUPS club:sum")
+        self.command("LB.SUBMIT", "game", "ann", 1, "GROUP", "club", "red", "META", "note")
+        self.command("LB.VIEW", "view", 1, "game")
+        for key in ("game", "game@last2d", "game@club", "game@club=red", "game@last2d/club=red", "view"):
+            self.assertEqual(next(self.follow(board(key, "/live"))), self.get(board(key, "/top"))["rows"])
+
 
 class MembersTest(RoutesCase):
     def test_standing(self):

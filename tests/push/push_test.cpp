@@ -68,6 +68,17 @@ TEST_F(Push, SendsTheListOnSubscribing) {
   EXPECT_EQ(subscribe("__top@1__:2:game"), "[]");
 }
 
+TEST_F(Push, AGroupsListHasItsMembersMetadata) {
+  ASSERT_EQ(run("LB.CREATE game GROUPS club"), "OK");
+  run("LB.SUBMIT game ann 3 GROUP club red META first");
+  const std::string first = listener_.run("SUBSCRIBE __top@0__:2:game@club=red");
+  EXPECT_NE(first.find(R"("meta":"first")"), std::string::npos) << first;
+  run("LB.META game ann second");
+  pass_interval();
+  const std::string second = listener_.read();
+  EXPECT_NE(second.find(R"("meta":"second")"), std::string::npos) << second;
+}
+
 TEST_F(Push, SendsOnlyTheLastListOfAnInterval) {
   subscribe("__top@0__:2:game");
   run("ZADD game 1 ann");
