@@ -10,10 +10,10 @@ namespace rankd::http {
 namespace {
 
 constexpr std::pair<std::string_view, StatusCode> kStatusOfCode[] = {
-    {"NOAUTH", StatusCode::kUnauthorized},     {"WRONGPASS", StatusCode::kUnauthorized},
-    {kNoPermission, StatusCode::kForbidden},   {kNotFound, StatusCode::kNotFound},
-    {"WRONGTYPE", StatusCode::kNotFound},      {kNotJson, StatusCode::kUnsupportedMediaType},
-    {kTooLarge, StatusCode::kContentTooLarge}, {kNameTaken, StatusCode::kConflict},
+    {"NOAUTH", StatusCode::kUnauthorized},         {"WRONGPASS", StatusCode::kUnauthorized},
+    {kNoPermission, StatusCode::kForbidden},       {kNotFound, StatusCode::kNotFound},
+    {kNotJson, StatusCode::kUnsupportedMediaType}, {kTooLarge, StatusCode::kContentTooLarge},
+    {kNameTaken, StatusCode::kConflict},
 };
 
 // Whether a board refused a request that is well formed. Such refusals have the plain code ERR, so they are
@@ -41,6 +41,10 @@ StatusCode status_of(const Error& error) {
 }  // namespace
 
 Error no_such_board(std::string_view key) { return {"there is no board " + quote(key), kNotFound}; }
+
+Error not_a_board(std::string_view key, std::string_view code) {
+  return {"the key " + quote(key) + " exists, and is not a board", code};
+}
 
 Error no_such_member(std::string_view member) {
   return {"the board has no member " + quote(member), kNotFound};

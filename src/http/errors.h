@@ -15,6 +15,7 @@ inline constexpr std::string_view kTooLarge = "TOOLARGE";
 inline constexpr std::string_view kBehind = "BEHIND";
 
 Error no_such_board(std::string_view key);
+Error not_a_board(std::string_view key, std::string_view code = kNotFound);
 Error no_such_member(std::string_view member);
 
 // The response to an error, with the status that fits its cause.

@@ -133,6 +133,7 @@ std::optional<Response> Service::answer(engine::Session& session, const Request&
     if (engine_.dispatcher().wait_for_key(session, {session.db, key})) return std::nullopt;
     return answer(session, request, false);
   }
+  if (!result.ok() && result.error().code == "WRONGTYPE") result = not_a_board(context.key);
   Response response = result.ok() ? std::move(*result) : failure(result.error());
   if (response.stream) response.stream->is_public = caller->is_anonymous();
   if (caller->is_anonymous()) response.headers += "Access-Control-Allow-Origin: *\r\n";

@@ -51,7 +51,8 @@ class BoardsTest(RoutesCase):
         self.assertEqual(self.get("/api/boards?db=1")["boards"], [])
         self.assert_refused(400, "bad db", "GET", "/api/boards?db=16")
         self.assert_refused(400, "cursor", "GET", "/api/boards?cursor=x")
-        self.assert_refused(404, "wrong kind", "GET", board("board:text", "/top"))
+        self.assert_refused(404, "'board:text' exists, and is not a board",
+                            "GET", board("board:text", "/top"))
 
     def test_declare_and_describe(self):
         self.assert_refused(404, "no board 'race'", "GET", board("race"))
@@ -67,6 +68,9 @@ class BoardsTest(RoutesCase):
         self.assert_refused(404, "day", "GET", board("race@day", "/top"))
         self.redis.set("text", "x")
         self.assert_refused(409, "not a board", "PUT", board("text"), {})
+        self.assert_refused(404, "not a board", "POST", board("text", "/scores"), {"member": "a", "score": 1})
+        self.command("LB.VIEW", "view", 1, "race")
+        self.assert_refused(409, "is a view", "PUT", board("view"), {})
 
     def test_periods_and_spread(self):
         self.fill("PERIODS day,all", ann=0, bob=9, cy=10, di=200)

@@ -86,14 +86,20 @@ Result<std::vector<std::string>> option_words(const Parameters& body) {
   return words;
 }
 
+bool is_view(Caller& caller, std::string_view key) {
+  const auto info = look_up_board(caller, key);
+  return info.ok() && !info->get("sources").is_null();
+}
+
 Result<Response> declare_board(Context& context) {
   const auto options = option_words(context.body);
   RANKD_TRY(options);
   std::vector<std::string_view> command = {"LB.CREATE", context.key};
   command.insert(command.end(), options->begin(), options->end());
   const auto declared = context.caller.run(command);
-  if (!declared.ok() && declared.error().code == "WRONGTYPE") {
-    return Error{fmt::format("the key {} exists, and is not a board", quote(context.key)), kNameTaken};
+  if (!declared.ok() && declared.error().code == "WRONGTYPE") return not_a_board(context.key, kNameTaken);
+  if (!declared.ok() && declared.error().code == "ERR" && is_view(context.caller, context.key)) {
+    return Error{fmt::format("the key {} exists, and is a view", quote(context.key)), kNameTaken};
   }
   RANKD_TRY(declared);
   return context.caller.may_run({"LB.INFO", context.key}) ? describe_board(context) : respond(json::object());
