@@ -3,6 +3,7 @@
 #include <cctz/time_zone.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/algorithm/hex.hpp>
 #include <boost/json/basic_parser_impl.hpp>
 #include <boost/url/pct_string_view.hpp>
@@ -172,13 +173,17 @@ std::optional<std::string> Parameters::instant(std::string_view name) {
   const auto text = optional(name);
   if (!text) return std::nullopt;
   if (parse_double(*text)) return std::string(*text);
+  // The RFC allows a small `t` and `z`, and cctz does not.
+  std::string capitals(*text);
+  std::ranges::replace(capitals, 't', 'T');
+  std::ranges::replace(capitals, 'z', 'Z');
   // Whole seconds come first, since the nanoseconds of a far year would overflow.
   constexpr char kFormat[] = "%Y-%m-%dT%H:%M:%E*S%Ez";
   cctz::time_point<cctz::seconds> seconds;
   cctz::time_point<std::chrono::nanoseconds> time;
-  if (cctz::parse(kFormat, std::string(*text), cctz::utc_time_zone(), &seconds) &&
+  if (cctz::parse(kFormat, capitals, cctz::utc_time_zone(), &seconds) &&
       std::abs(seconds.time_since_epoch().count()) < INT64_MAX / kSecond &&
-      cctz::parse(kFormat, std::string(*text), cctz::utc_time_zone(), &time)) {
+      cctz::parse(kFormat, capitals, cctz::utc_time_zone(), &time)) {
     return scaled_text(time.time_since_epoch().count(), kMillisecondPlaces);
   }
   refuse(

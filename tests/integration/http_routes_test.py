@@ -144,6 +144,11 @@ class StandingsTest(RoutesCase):
             self.assert_refused(400, cause, "POST", board("game", "/scores"), body)
         self.assertEqual(self.redis.zcard("game"), 0)
 
+    def test_a_time_may_have_small_letters(self):
+        score = {"member": "ann", "score": 1, "at": "2025-06-01t12:00:00z"}
+        answer = self.post(board("game", "/scores"), score)
+        self.assertEqual(answer["row"]["time"], "2025-06-01T12:00:00.000000000Z")
+
     def test_a_body_may_begin_with_a_byte_order_mark(self):
         answer = self.post(board("game", "/scores"), '{"member": "ann", "score": 7}'.encode("utf-8-sig"))
         self.assertEqual(brief([answer["row"]]), [(1, "ann", "7")])
