@@ -172,6 +172,18 @@ test('awkward names stay text, and can be opened', async (t) => {
   }
 });
 
+test('the embedded table fits a big screen', async (t) => {
+  const {server, page} = await setUp(t);
+  server.run(`ZADD game ${Array.from({length: 20}, (_, i) => `${i} p${i}`).join(' ')}`);
+  await page.setViewportSize({width: 1920, height: 1080});
+  for (const count of [3, 10, 20]) {
+    await page.goto(`/embed/game?title=Cup&count=${count}`);
+    await showsRows(page, ['1 p19 19']);
+    const {height} = await page.locator('main').boundingBox();
+    assert.ok(height > 800 && height <= 1080, `${count} rows are ${height} high`);
+  }
+});
+
 test('another site can embed a public board, and do nothing else', async (t) => {
   const {server, page} = await setUp(t);
   server.run('ZADD game 1 ann 5 cy 3.25 di', 'ZADD private 1 ann', 'CONFIG SET http-public game');
