@@ -43,7 +43,7 @@ function eitherCase(letter) {
 /** @param {Page['boards']} boards */
 function boardsTable(boards) {
   const columns = [
-    {title: 'Board', style: 'fills'},
+    {title: 'Board', style: 'fills wraps'},
     {title: 'Kind', style: 'kinds'},
     {title: 'Schedule', style: 'muted small wide-only'},
     {title: 'Members', style: 'number'},

@@ -150,15 +150,18 @@ function historyCard(visit, profile) {
       {x: [charted[0], charted.at(-1)].map((write) => recentMomentText(write?.time ?? 0)), dots: true},
     );
   const columns = [
-    {title: 'When', style: 'when'},
+    {title: 'When', style: 'fills wraps'},
     {title: 'Score sent', style: 'number score'},
-    {title: 'Details', style: 'fills yields muted'},
     {title: h('span', {class: 'spoken'}, 'Actions')},
   ];
   const lines = history.map((write) => [
-    recentMomentText(write.time),
+    h(
+      'div',
+      {},
+      recentMomentText(write.time),
+      nameIn(write, 'meta') && h('p', {class: 'hint excerpt'}, nameElement(nameIn(write, 'meta'))),
+    ),
     (write.mode === 'add' && !write.score.startsWith('-') ? '+' : '') + scoreText(write.score),
-    nameIn(write, 'meta') && nameElement(nameIn(write, 'meta')),
     board.may('revoke') &&
       button('Revoke', () => openRevokeDialog(visit, profile, write), {
         class: 'compact',

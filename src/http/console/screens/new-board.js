@@ -153,7 +153,7 @@ function periods() {
     ['day', 'Each day', 'Resets at midnight'],
     ['week', 'Each week', 'Resets on Monday'],
     ['month', 'Each month', 'Resets on the 1st'],
-    ['season', 'Each season', 'Resets when you say'],
+    ['season', 'Each season', 'Your application starts each'],
     ['last7d', 'The last 7 days', 'Rolls forward daily'],
     ['all', 'All time', 'Never resets'],
   ]);
