@@ -54,7 +54,10 @@ test('a moderator looks into a member, and corrects it', async (t) => {
   await button(dialog, 'Unhide').click();
   await neighbours(['1 bob 100', '2 ann 80']);
 
+  server.run('LB.FIX game ann 85');
+  await neighbours(['1 bob 100', '2 ann 85']);
   await button(page, 'Fix score').click();
+  await dialog.getByText('This replaces 85').waitFor();
   await dialog.getByLabel('Xp').fill('150');
   await button(dialog, 'Fix the score').click();
   await neighbours(['1 ann 150']);

@@ -214,6 +214,8 @@ export async function memberScreen(visit, key, member) {
   keepFresh(visit, REFRESH_MS, async () => {
     const latest = await loadProfile(board, member, visit.signal);
     if (!figures.matches(':focus-within')) fill(figures, tiles(latest));
+    // The dialog that fixes the score says which one it replaces.
+    profile.row = latest.row;
     neighbours.show(latest.neighbours);
     if (!ranks.matches(':hover, :focus-within')) fill(ranks, ranksCard(latest));
   });
