@@ -19,6 +19,14 @@ TEST_F(BoardsWithValues, ASetGivesScoresOfOneAndNoTime) {
   EXPECT_EQ(run("ZDIFF 2 friends board"), "[z]");
 }
 
+TEST_F(BoardsWithValues, ASetMayBeNamedTwice) {
+  run("LB.SUBMIT board a 5 AT 10");
+  run("SADD friends a");
+  EXPECT_EQ(run("ZUNION 3 friends board friends WEIGHTS 1 1 10 WITHSCORES"), "[a 16]");
+  EXPECT_EQ(run("ZDIFF 2 friends friends"), "[]");
+  EXPECT_EQ(run("LB.AMONG board 0 PLUS friends PLUS friends"), "[[1 a 5 10 1]]");
+}
+
 TEST_F(BoardsWithValues, AStoreReplacesAnyTypeAndOtherCommandsRefuseIt) {
   run("SADD key a");
   EXPECT_TRUE(run("LB.SUBMIT key a 1").starts_with("WRONGTYPE"));

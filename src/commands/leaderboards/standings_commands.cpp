@@ -155,6 +155,9 @@ Status lb_among(Call& call) {
     if (const auto entry = board.ranked().find(member)) found.emplace_back(standings.place(entry), entry);
   };
   for (const std::string_view member : members) look_for(member);
+  // A set is read once however often it is named, or a short request could take any amount of memory.
+  std::sort(sets.begin(), sets.end(), std::less<>());
+  sets.erase(std::unique(sets.begin(), sets.end()), sets.end());
   for (const keyspace::SetValue* const set : sets) set->for_each(look_for);
   std::sort(found.begin(), found.end());
   found.erase(std::unique(found.begin(), found.end()), found.end());

@@ -1,5 +1,7 @@
 #include "operands.h"
 
+#include <unordered_map>
+
 namespace rankd::commands {
 namespace {
 
@@ -31,10 +33,14 @@ Status Operands::read(Call& call, Request keys, Operation operation) {
   for (size_t source = 1; operation == Operation::kIntersection && source < keys.size(); ++source) {
     if (size_of(source) < size_of(leader)) leader = source;
   }
+  // A set becomes one board however often it is named, or a short request could take any amount of memory.
+  std::unordered_map<const keyspace::Value*, const ranking::Board*> board_by_set;
   for (size_t source = 0; source < keys.size(); ++source) {
     if (set_in(values_[source]) == nullptr) continue;
     const bool led = operation != Operation::kUnion && size_of(leader) < size_of(source);
-    boards_[source] = &board_of_set(source, led ? leader : source, call.keyspace.time());
+    const ranking::Board*& board = board_by_set[values_[source]];
+    if (board == nullptr) board = &board_of_set(source, led ? leader : source, call.keyspace.time());
+    boards_[source] = board;
   }
   return {};
 }
