@@ -40,7 +40,11 @@ TEST_F(Rights, SetNeedsTheRightToReadOnlyWithGet) {
   become("+@all %W~sink");
   EXPECT_EQ(ann.run("SET sink GET"), "OK");
   EXPECT_EQ(ann.run("SET sink new EX 5 get"), kNoKey);
-  EXPECT_EQ(run("ACL DRYRUN ann SET sink new GET"), "User ann has no permissions to access the 'sink' key");
+  for (const char* reads : {"SET sink new GET", "ZADD sink XX incr 1 a"}) {
+    EXPECT_EQ(run(fmt::format("ACL DRYRUN ann {}", reads)),
+              "User ann has no permissions to access the 'sink' key");
+  }
+  EXPECT_EQ(run("ACL DRYRUN ann ZADD sink 1 incr 2 a"), "OK");
   EXPECT_EQ(reply_text(ann.send("MULTI\nSET sink first\nSET sink new GET\nEXEC\n")),
             fmt::format("OK QUEUED {} EXECABORT Transaction discarded because of previous errors.", kNoKey));
   EXPECT_EQ(run("GET sink"), "GET");

@@ -25,6 +25,7 @@ TEST_F(BoardsWithValues, ASetMayBeNamedTwice) {
   EXPECT_EQ(run("ZUNION 3 friends board friends WEIGHTS 1 1 10 WITHSCORES"), "[a 16]");
   EXPECT_EQ(run("ZDIFF 2 friends friends"), "[]");
   EXPECT_EQ(run("LB.AMONG board 0 PLUS friends PLUS friends"), "[[1 a 5 10 1]]");
+  EXPECT_EQ(run("COMMAND GETKEYS LB.AMONG board 0 PLUS friends"), "[board friends]");
 }
 
 TEST_F(BoardsWithValues, AStoreReplacesAnyTypeAndOtherCommandsRefuseIt) {

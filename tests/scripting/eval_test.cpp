@@ -23,6 +23,7 @@ TEST_F(Eval, TakesKeysAndArguments) {
   EXPECT_EQ(run("EVAL 'return 1' -1"), "ERR Number of keys can't be negative");
   EXPECT_EQ(run("EVAL 'return 1' x"), "ERR value is not an integer or out of range");
   EXPECT_EQ(run("COMMAND GETKEYS EVAL 'return 1' 2 a b c"), "[a b]");
+  EXPECT_EQ(run("COMMAND GETKEYS EVAL 'return 1' 0"), "[]");
 }
 
 TEST_F(Eval, TheFirstWriteOfAScriptWinsATie) {

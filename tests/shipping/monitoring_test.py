@@ -31,7 +31,7 @@ class MonitoringTest(harness.TestCase):
             "redis_up": 1,
             'redis_db_keys{db="db0"}': 1,
             'redis_commands_total{cmd="zadd"}': 1,
-            'redis_errors_total{err="ERR"}': 1,
+            'redis_errors_total{err="WRONGTYPE"}': 1,
             "redis_aof_enabled": 1,
             "redis_config_maxmemory": 0,
             'redis_exporter_last_scrape_error{err=""}': 0,

@@ -201,7 +201,14 @@ Status command_getkeys(Call& call) {
   if (!command->accepts(request.size())) return fail("Invalid number of arguments specified for command");
   std::vector<std::string_view> keys;
   for_each_key(command->keys, request, [&](std::string_view key) { keys.push_back(key); });
-  if (keys.empty()) return fail("Invalid arguments specified for command");
+  // A script may have no keys, and every other command needs one.
+  if (keys.empty() && !(command->name.starts_with("eval") && request[2] == "0"))
+    return fail("Invalid arguments specified for command");
+  if (command->keys.in_options != nullptr) {
+    command->keys.in_options(request, [&](std::string_view key, bool pattern) {
+      if (!pattern && key != keys.front()) keys.push_back(key);
+    });
+  }
   call.reply.array(keys.size());
   for (const std::string_view key : keys) call.reply.bulk(key);
   return {};

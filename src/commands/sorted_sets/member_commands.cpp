@@ -96,9 +96,18 @@ Status zadd(Call& call) {
   }
   if (incrementing && args.remaining() > 2)
     return fail("INCR option supports a single increment-element pair");
-  if (!incrementing) return set_scores(call, key, only, count_changed);
-  RANKD_TRY(call.require_readable(key));
-  return increment(call, key, only);
+  return incrementing ? increment(call, key, only) : set_scores(call, key, only, count_changed);
+}
+
+// ZADD only writes its key, unless INCR has it answer the score.
+void find_key_read_by_zadd(Request request, const std::function<void(std::string_view, bool)>& add) {
+  // The flags end at the first score, so a member that is named "incr" is not taken for one.
+  const auto is_flag = [](std::string_view word) {
+    return std::ranges::any_of(std::array{"NX", "XX", "GT", "LT", "CH"},
+                               [&](std::string_view flag) { return equals_ignoring_case(word, flag); });
+  };
+  const auto word = std::find_if_not(request.begin() + 2, request.end(), is_flag);
+  if (word != request.end() && equals_ignoring_case(*word, "INCR")) add(request[1], false);
 }
 
 Status zincrby(Call& call) { return increment(call, call.args.key(), {}); }
@@ -206,7 +215,7 @@ constexpr Command kMemberCommands[] = {
     {"zadd",
      -4,
      kWrite | kGrows | kBlind | kFast,
-     kOneKey,
+     {.first = 1, .last = 1, .in_options = find_key_read_by_zadd},
      zadd,
      "key [NX | XX] [GT | LT] [CH] [INCR] score member [score member ...]",
      "Sets members' scores. A score that does not change keeps its time.",
