@@ -31,6 +31,7 @@ class Follower:
 
     def __init__(self, command, directory):
         self.path = directory / "follower.log"
+        self.paused = False
         with open(self.path, "wb") as log:
             self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
@@ -43,15 +44,19 @@ class Follower:
 
     def stop(self, stop_signal=signal.SIGINT, status=0):
         self.process.send_signal(stop_signal)
-        self.process.send_signal(signal.SIGCONT)
+        # A SIGCONT that arrives during a sanitizer's leak check, which stops the process, hangs that check.
+        if self.paused:
+            self.resume()
         assert self.process.wait(harness.PATIENCE) == status, self.output()
         return self.output()
 
     def pause(self):
         self.process.send_signal(signal.SIGSTOP)
         os.waitpid(self.process.pid, os.WUNTRACED)
+        self.paused = True
 
     def resume(self):
+        self.paused = False
         self.process.send_signal(signal.SIGCONT)
 
     def kill(self):
