@@ -65,6 +65,7 @@ class BoardsTest(RoutesCase):
         self.assert_refused(400, "out of range", "POST", board("race", "/scores"),
                             {"member": "a", "score": 100})
         self.assert_refused(400, "colour", "PUT", board("other"), {"colour": "already closed"})
+        self.assert_refused(400, "two bounds", "PUT", board("other"), {"accept": [0, 1, "cap", 5]})
         self.assert_refused(404, "day", "GET", board("race@day", "/top"))
         self.redis.set("text", "x")
         self.assert_refused(409, "not a board", "PUT", board("text"), {})

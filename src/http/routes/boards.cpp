@@ -70,13 +70,17 @@ Result<Response> describe_board(Context& context) {
 Result<std::vector<std::string>> option_words(const Parameters& body) {
   std::vector<std::string> words;
   std::string_view previous;
+  size_t bounds = 0;
   for (const auto& [name, inner_name, value] : body.items()) {
     if (!inner_name.empty()) return fail("{} must be a string, a number or an array", quote(name));
     const bool continues = !words.empty() && name == previous;
     previous = name;
     if (!continues) words.push_back(name);
     if (name == "accept") {
-      for (const std::string_view bound : split(value, ' ')) words.emplace_back(bound);
+      for (const std::string_view bound : split(value, ' ')) {
+        if (++bounds > 2) return fail("'accept' takes two bounds, the least and the greatest score");
+        words.emplace_back(bound);
+      }
     } else if (continues) {
       words.back().append(",").append(value);
     } else {
