@@ -68,7 +68,8 @@ Result<bool> fix_entry(Database& database, std::string_view name, std::string_vi
   if (edit->options().history != 0) edit->commit(change::Unremember{member});
   if (!old && !at) ++database.common().time;
   edit->finish();
-  return true;
+  // A cap drops a newcomer that is no better than the last member, which leaves the board as it was.
+  return old || database.locate(name)->board().find(member);
 }
 
 Result<bool> revoke_write(Edit& edit, std::string_view member, uint64_t id) {

@@ -21,6 +21,14 @@ TEST_F(Corrections, AFixIsRefusedWhereNoBoardIsStored) {
   EXPECT_EQ(keyspace().changes(), changes);
 }
 
+TEST_F(Corrections, AFixThatTheCapUndoesHasChangedNothing) {
+  run("LB.CREATE board CAP 1");
+  run("LB.SUBMIT board a 5");
+  EXPECT_EQ(run("LB.FIX board b 4"), "0");
+  EXPECT_EQ(run("LB.FIX board b 6"), "1");
+  EXPECT_EQ(run("ZSCORE board a"), "nil");
+}
+
 TEST_F(Corrections, TokensFollowAMemberEvenAfterItsBoardHasGone) {
   run("LB.SUBMIT board a 1 ID t");
   run("LB.SUBMIT board b 1 ID t");

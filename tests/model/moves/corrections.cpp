@@ -56,11 +56,13 @@ void fix(Trial& trial, const std::string& key) {
   if (kind.window > 0) return trial.check(command, "ERR*window*");
   if (period > board->current(period.kind)) return trial.check(command, "ERR*future*");
 
+  const bool is_new = !member.entries.contains(period);
   const bool changes =
       removes ? member.entries.erase(period) > 0 : set_entry(trial, *board, member, period, score, time);
   if (changes) member.history.clear();
   trial.model.tidy(key);
-  trial.check(command, integer(changes));
+  const bool dropped_by_cap = changes && is_new && !board->members[name].entries.contains(period);
+  trial.check(command, integer(changes && !dropped_by_cap));
 }
 
 void revoke(Trial& trial, const std::string& key) {
