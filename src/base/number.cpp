@@ -85,9 +85,8 @@ size_t significant_digits(std::string_view number) {
 
 }  // namespace
 
-std::optional<int64_t> parse_integer(std::string_view text) {
+std::optional<int64_t> parse_any_integer(std::string_view text) {
   if (text.size() > 1 && (text[0] == '0' || text.starts_with("-0"))) return std::nullopt;
-  if (const auto digits = parse_short_digits(text)) return digits;
   return parse_whole<int64_t>(text);
 }
 

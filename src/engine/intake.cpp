@@ -144,9 +144,9 @@ Status Intake::parse_batch(Session& session, std::string_view input, size_t& par
   for (const Extent& extent : extents_) {
     const Request request(&arguments_.views[first], extent.arguments_end - first);
     // A pipeline mostly repeats one command.
-    const bool repeats = !batch_.empty() && batch_.back().command != nullptr &&
-                         !batch_.back().command->is_subcommand() &&
-                         batch_.back().command->subcommands.empty() && batch_.back().request[0] == request[0];
+    const bool repeats =
+        !batch_.empty() && batch_.back().command != nullptr && !batch_.back().command->is_subcommand() &&
+        batch_.back().command->subcommands.empty() && same_bytes(batch_.back().request[0], request[0]);
     batch_.push_back({repeats ? batch_.back().command : engine_.table().find(request), request});
     first = extent.arguments_end;
   }

@@ -15,9 +15,10 @@ std::string_view argument(Request request, int position) {
   return request[position >= 0 ? position : request.size() + position];
 }
 
-// The first word of the score that a request writes, if it is a valid one.
-std::optional<ranking::Word> first_word(const ranking::Schema& schema, std::string_view score) {
-  return schema.parse_field(0, schema.fields().size() > 1 ? score.substr(0, score.find('#')) : score);
+// The first word of the score that a request writes. Any word will do for a score that will be refused.
+ranking::Word first_word(const ranking::Schema& schema, std::string_view score) {
+  if (schema.fields().size() > 1) score = score.substr(0, score.find('#'));
+  return schema.parse_field(0, score).value_or(0);
 }
 
 // The tables beside its boards in which a leaderboard looks a member up.
@@ -54,8 +55,7 @@ struct Access {
     const ranking::Mode& mode = where.write == Prefetch::kSets   ? sets
                                 : where.write == Prefetch::kAdds ? adds
                                                                  : options.mode;
-    if (const auto given = first_word(board->schema(), argument(request, where.score)))
-      prefetcher.write(*board, member, mode, *given);
+    prefetcher.write(*board, member, mode, first_word(board->schema(), argument(request, where.score)));
   }
 
   ranking::Prefetcher& prefetcher;

@@ -31,7 +31,7 @@ Result<Edit> Edit::open_destination(Database& database, std::string_view name) {
 Reading Edit::reading(std::optional<Nanos> at) const {
   const Leaderboard* const board = leaderboard();
   if (board == nullptr)
-    return exists() ? Reading::of(*value_, *value_->as<PlainBoard>()) : Reading{.options = options_};
+    return exists() ? *read_plain(*value_, *value_->as<PlainBoard>()) : Reading{.options = options_};
   const PeriodId period = at ? board->periods().period_at(0, *at) : board->periods().current(0);
   return {value_, board->periods().find(period), options_, board, {period}};
 }

@@ -41,7 +41,7 @@ const ranking::Board& Reading::whole_board() const {
 // A key of exactly that name comes first, so that no key is ever out of reach.
 Result<Reading> locate(const KeyTable& keys, const Common& common, std::string_view name) {
   if (Value* const value = keys.peek(name)) {
-    if (const auto* const plain = value->as<PlainBoard>()) return Reading::of(*value, *plain);
+    if (const auto* const plain = value->as<PlainBoard>()) return read_plain(*value, *plain);
     if (const auto* const view = value->as<View>()) return Reading{value, &view->board(), &view->options()};
     const auto* const owner = value->as<Leaderboard>();
     if (owner == nullptr) return wrong_type();

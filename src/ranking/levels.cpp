@@ -54,7 +54,7 @@ void move_link(Branch& to, int to_slot, const Branch& from, int from_slot) {
 // Moves the links from `slot` on to the end of another branch.
 void move_links(Branch& to, Branch& from, int slot) {
   for (int i = slot; i < from.count; ++i) move_link(to, to.count++, from, i);
-  from.count = slot;
+  from.truncate(slot);
 }
 
 // The arithmetic wraps, so a span that was negated subtracts.
@@ -76,7 +76,8 @@ void rekey_above(const Node& start, const Leaf& first) {
 template <typename Choose>
 Leaf& descend(const Branch& top, Choose choose) {
   const Branch* branch = &top;
-  while (branch->level > 1) branch = static_cast<const Branch*>(branch->below[choose(*branch)]);
+  for (int level = top.level; level > 1; --level)
+    branch = static_cast<const Branch*>(branch->below[choose(*branch)]);
   return *static_cast<Leaf*>(branch->below[choose(*branch)]);
 }
 
@@ -102,7 +103,8 @@ bool links_are_true(const Branch& branch) {
     }
     if (!to_leaf && !links_are_true(static_cast<const Branch&>(node))) return false;
   }
-  return true;
+  return std::all_of(branch.leads.begin() + branch.count, branch.leads.end(),
+                     [](Word lead) { return lead == kHighestWord; });
 }
 
 }  // namespace
@@ -208,7 +210,8 @@ void Levels::unlink(Leaf& leaf) {
 void Levels::unlink_node(Node& node) {
   Branch& branch = *node.parent;
   for (int i = node.slot + 1; i < branch.count; ++i) move_link(branch, i - 1, branch, i);
-  if (--branch.count == 0) {
+  branch.truncate(branch.count - 1);
+  if (branch.count == 0) {
     unlink_node(branch);
     branches_.take(branch.id);
     return;

@@ -19,22 +19,32 @@ struct Span {
 // A node of an upper level. Link i leads to `below[i]`, and carries the first key under it and its
 // two spans. The key's member is not copied: the rare search that needs it asks the leaf.
 struct Branch : Node {
-  static constexpr int kMaxLinks = 32;
+  static constexpr int kMaxLinks = std::tuple_size_v<PaddedWords>;
   using Counters = std::array<uint32_t, kMaxLinks>;
 
   Branch(int height, int tail_length)
-      : level(height), tail_words(tail_length), tails(kMaxLinks * tail_length) {}
+      : level(height), tail_words(tail_length), tails(kMaxLinks * tail_length) {
+    truncate(0);
+  }
   size_t bytes() const { return sizeof(Branch) + tails.size() * sizeof(Word); }
   // The link under which entries with this first word begin.
   int slot_for(Word lead) const { return std::max(count_below(leads, count, lead) - 1, 0); }
+  void truncate(int links) {
+    count = links;
+    std::fill(leads.begin() + links, leads.end(), kHighestWord);
+  }
+
+  // These go by the order of the members below.
+  void prefetch_spans() const { prefetch_bytes(this, 5 * kCacheLine); }
+  void prefetch_whole() const { prefetch_bytes(this, sizeof(Branch)); }
 
   int level;  // 1 links to leaves
   int tail_words;
-  std::vector<Word> tails;
-  std::array<Word, kMaxLinks> leads{};
   Counters entries{};
   Counters scores{};
+  PaddedWords leads;
   std::array<Node*, kMaxLinks> below{};
+  std::vector<Word> tails;
 };
 
 // The levels above the leaves of a large index. It is told of every change to a leaf, and keeps the

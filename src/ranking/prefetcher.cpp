@@ -6,15 +6,14 @@
 namespace rankd::ranking {
 
 void Prefetcher::add(const Chain& chain) {
-  const Index& index = *chain.index;
-  if (index.size() < kCachedMembers) return;
+  if (chain.index->size() < kCachedMembers) return;
   if (count_ == chains_.size()) finish();
-  index.large_->members.prefetch(chain.member);
   chains_[count_++] = chain;
 }
 
 void Prefetcher::finish() {
   const auto all = std::span(chains_).first(std::exchange(count_, 0));
+  for (const Chain& chain : all) chain.index->large_->members.prefetch(chain.member);
   for (Chain& chain : all) fetch_leaf(chain);
   for (Chain& chain : all) fetch_entry(chain);
   const std::span writes(all.begin(), std::remove_if(all.begin(), all.end(), [](const Chain& chain) {
@@ -41,7 +40,7 @@ void Prefetcher::fetch_entry(Chain& chain) {
   chain.entry = -1;
   if (chain.leaf == nullptr) return;
   const Leaf& leaf = *chain.leaf;
-  prefetch_bytes(&leaf.parent->entries, 2 * sizeof(Branch::Counters));
+  leaf.parent->prefetch_spans();
   for (uint64_t matches = leaf.tagged(chain.member.tag()); matches != 0; matches &= matches - 1) {
     const int entry = std::countr_zero(matches);
     chain.entry = entry;
@@ -54,7 +53,7 @@ void Prefetcher::fetch_new_branch(Chain& chain) {
   if (chain.entry >= 0)
     chain.lead = chain.mode->likely_lead(*chain.schema, chain.leaf->word(chain.entry, 0), chain.lead);
   chain.branch = &chain.index->large_->levels.lowest_branch(chain.lead);
-  prefetch_bytes(chain.branch, sizeof(Branch));
+  chain.branch->prefetch_whole();
 }
 
 void Prefetcher::fetch_new_leaf(Chain& chain) {

@@ -132,17 +132,6 @@ Shape Schema::shape() const {
   return {.words = with_time, .ordered = ties_ == Ties::kMember ? fields : with_time, .scored = fields};
 }
 
-std::optional<Word> Schema::parse_field(size_t field, std::string_view text) const {
-  if (fields_[field].is_float()) {
-    const auto value = parse_double(text);
-    if (value) return orient(field, word_from_double(*value));
-  } else if (const auto scaled = parse_decimal(text, fields_[field].places);
-             scaled && scaled->fit == Scaled::kExact) {
-    return orient(field, word_from_integer(scaled->floor));
-  }
-  return std::nullopt;
-}
-
 Result<Score> Schema::parse_score(std::string_view text) const {
   Score score;
   std::string_view rest = text;

@@ -11,15 +11,26 @@
 
 namespace rankd {
 
+// The inline parsers unwrap an optional before they return its value. GCC would otherwise copy it through
+// memory in pieces of mixed sizes, which stalls the processor for longer than the parsing takes.
+
 // An integer as Redis reads one: no plus sign, no leading zeros, no spaces.
-std::optional<int64_t> parse_integer(std::string_view text);
+std::optional<int64_t> parse_any_integer(std::string_view text);
+// The same, and quick for the few digits that most arguments have.
+inline std::optional<int64_t> parse_integer(std::string_view text) {
+  if (const auto digits = parse_short_digits(text); digits && (text.size() == 1 || text[0] != '0'))
+    return *digits;
+  if (const auto value = parse_any_integer(text)) return *value;
+  return std::nullopt;
+}
 
 // A double as Redis reads a score. Refuses NaN, and what is too large or too small to hold.
 std::optional<double> parse_any_double(std::string_view text);
 // The same, and quick for the plain digits that most scores are.
 inline std::optional<double> parse_double(std::string_view text) {
-  const auto digits = parse_short_digits(text);
-  return digits ? static_cast<double>(*digits) : parse_any_double(text);
+  if (const auto digits = parse_short_digits(text)) return static_cast<double>(*digits);
+  if (const auto value = parse_any_double(text)) return *value;
+  return std::nullopt;
 }
 
 // A decimal text times 10^places, computed exactly.

@@ -47,6 +47,8 @@ class [[nodiscard]] Result {
   Result(const T& value) : value_(value) {}
   Result(T&& value) : value_(std::move(value)) {}
   Result(Error error) : status_(std::move(error)) {}
+  // Holds a default value, for a hot path to fill in where it lies.
+  explicit Result(std::in_place_t) : value_(std::in_place) {}
 
   bool ok() const { return status_.ok(); }
   const Error& error() const { return status_.error(); }

@@ -27,9 +27,13 @@ constexpr bool equals_ignoring_case(std::string_view left, std::string_view righ
 inline bool is_two_words(std::string_view bytes) { return bytes.size() >= 8 && bytes.size() <= 16; }
 
 inline bool same_bytes(std::string_view left, std::string_view right) {
-  if (left.size() != right.size() || !is_two_words(left)) return left == right;
-  return std::memcmp(left.data(), right.data(), 8) == 0 &&
-         std::memcmp(left.end() - 8, right.end() - 8, 8) == 0;
+  const auto same_ends = [&](size_t size) {
+    return std::memcmp(left.data(), right.data(), size) == 0 &&
+           std::memcmp(left.end() - size, right.end() - size, size) == 0;
+  };
+  if (left.size() != right.size()) return false;
+  if (is_two_words(left)) return same_ends(8);
+  return left.size() >= 4 && left.size() < 8 ? same_ends(4) : left == right;
 }
 
 // Returns the end of the copy.

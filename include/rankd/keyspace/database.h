@@ -54,7 +54,7 @@ class Database {
       Value& value = KeyTable::value(key);
       if (const auto* const plain = value.as<PlainBoard>()) [[likely]] {
         note_access(name, purpose, true);
-        return Reading::of(value, *plain);
+        return read_plain(value, *plain);
       }
     }
     return catch_up_and_read(name, purpose);

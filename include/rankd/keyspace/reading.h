@@ -8,10 +8,6 @@ namespace rankd::keyspace {
 // The board that a name stands for, be it a key's own, a view, or a part of a leaderboard such as
 // `game@week`. It is good until the next change.
 struct Reading {
-  static Reading of(Value& value, const PlainBoard& plain) {
-    return {&value, &plain.board(), &plain.options()};
-  }
-
   // An empty board with the right fields stands in for one that is not there.
   const ranking::Board& board() const { return stored != nullptr ? *stored : empty_board(); }
   const ranking::Board& empty_board() const;
@@ -28,6 +24,15 @@ struct Reading {
   leaderboard::Part part;  // for a leaderboard's own name, the current period of its first kind
   bool names_part = false;
 };
+
+// It never fails. The reading is made inside the result because copying it there is a twentieth of a ZSCORE.
+inline Result<Reading> read_plain(Value& value, const PlainBoard& plain) {
+  Result<Reading> reading(std::in_place);
+  reading->value = &value;
+  reading->stored = &plain.board();
+  reading->options = &plain.options();
+  return reading;
+}
 
 // Finds what the name stands for, without expiring anything or catching it up. It refuses a key that
 // holds no board, and a part that the leaderboard cannot have.

@@ -153,6 +153,7 @@ class Leaf : public Node {
   }
   void prefetch_entry(int entry) const {
     prefetch_bytes(row(entry));
+    prefetch_bytes(row(entry) + sizeof(Word));
     prefetch_bytes(at(names_at_) + names().offset(entry));
     prefetch_bytes(at(names_at_) + names().offset(entry + 1));
   }

@@ -78,7 +78,15 @@ class Schema {
 
   friend bool operator==(const Schema&, const Schema&) = default;
 
-  std::optional<Word> parse_field(size_t field, std::string_view text) const;
+  [[gnu::always_inline]] std::optional<Word> parse_field(size_t field, std::string_view text) const {
+    if (fields_[field].is_float()) {
+      if (const auto value = parse_double(text)) return orient(field, word_from_double(*value));
+    } else if (const auto scaled = parse_decimal(text, fields_[field].places);
+               scaled && scaled->fit == Scaled::kExact) {
+      return orient(field, word_from_integer(scaled->floor));
+    }
+    return std::nullopt;
+  }
   // From `a#b#c`.
   Result<Score> parse_score(std::string_view text) const;
   // The lower or upper end of a range in index order, from `a#b` or `(a#b`. It may stop short of the
