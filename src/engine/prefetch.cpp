@@ -10,6 +10,7 @@ namespace rankd::engine {
 namespace {
 
 using keyspace::Leaderboard;
+using ranking::Prefetcher;
 
 std::string_view argument(Request request, int position) {
   return request[position >= 0 ? position : request.size() + position];
@@ -22,8 +23,7 @@ ranking::Word first_word(const ranking::Schema& schema, std::string_view score) 
 }
 
 // The tables beside its boards in which a leaderboard looks a member up.
-void prefetch_records(ranking::Prefetcher& prefetcher, const Leaderboard& owner, ranking::Hash member,
-                      bool writes) {
+void prefetch_records(Prefetcher& prefetcher, const Leaderboard& owner, ranking::Hash member, bool writes) {
   const keyspace::Options& options = owner.options();
   const int64_t period = owner.periods().current(0).number;
   const auto fetch = [&](const ranking::Index* index) {
@@ -37,17 +37,16 @@ void prefetch_records(ranking::Prefetcher& prefetcher, const Leaderboard& owner,
   if (options.history != 0) fetch(&owner.history().members());
 }
 
-// One request on one member, and the prefetcher that its places go to.
+// One request on one member.
 struct Access {
-  Access(ranking::Prefetcher& into, const Invocation& invocation)
-      : prefetcher(into),
-        where(invocation.command->prefetch),
+  explicit Access(const Invocation& invocation)
+      : where(invocation.command->prefetch),
         request(invocation.request),
         name(argument(request, where.member)),
         member(name) {}
 
   bool writes() const { return where.score != 0; }
-  void fetch(const ranking::Board* board, const keyspace::Options& options) const {
+  void fetch(Prefetcher& prefetcher, const ranking::Board* board, const keyspace::Options& options) const {
     static const ranking::Mode sets(ranking::Mode::kSet);
     static const ranking::Mode adds(ranking::Mode::kAdd);
     if (board == nullptr) return;
@@ -58,44 +57,72 @@ struct Access {
     prefetcher.write(*board, member, mode, first_word(board->schema(), argument(request, where.score)));
   }
 
-  ranking::Prefetcher& prefetcher;
   const Prefetch& where;
   Request request;
   std::string_view name;
   ranking::Hash member;
 };
 
-void prefetch_member(const Access& access, const keyspace::Value& value) {
+void prefetch_member(Prefetcher& prefetcher, const Access& access, const keyspace::Value& value) {
   if (const auto* const plain = value.as<keyspace::PlainBoard>())
-    return access.fetch(&plain->board(), plain->options());
+    return access.fetch(prefetcher, &plain->board(), plain->options());
   if (const auto* const view = value.as<keyspace::View>())
-    return access.prefetcher.read(view->board().ranked(), access.member);
+    return prefetcher.read(view->board().ranked(), access.member);
   const auto* const owner = value.as<Leaderboard>();
   if (owner == nullptr) return;
   const size_t kinds = access.writes() ? owner->periods().series().size() : 1;
   for (size_t kind = 0; kind < kinds; ++kind) {
-    access.fetch(owner->periods().find(owner->periods().current(static_cast<uint8_t>(kind))),
+    access.fetch(prefetcher, owner->periods().find(owner->periods().current(static_cast<uint8_t>(kind))),
                  owner->options());
   }
-  prefetch_records(access.prefetcher, *owner, access.member, access.writes());
+  prefetch_records(prefetcher, *owner, access.member, access.writes());
 }
 
-// The member's places on the boards of its groups. A read goes to one only if it ends in WITHIN.
-void prefetch_groups(const Access& access, const Leaderboard& owner) {
-  const keyspace::Options& options = owner.options();
-  const bool is_within = equals_ignoring_case(argument(access.request, -2), "WITHIN");
-  if (!access.writes() && !is_within) return;
-  const leaderboard::PeriodId period = owner.periods().current(0);
+// A request on a board with groupings.
+struct GroupedAccess {
+  Access access;
+  const Leaderboard* owner;
+};
+
+// A member's place on the board of one of its groups.
+struct GroupPlace {
+  const GroupedAccess* grouped;
+  leaderboard::GroupBoards::Lookahead group;
+};
+
+// A read goes to a group's board only if it ends in WITHIN.
+void add_group_places(const GroupedAccess& grouped, std::vector<GroupPlace>& places) {
+  const auto& [access, owner] = grouped;
+  const keyspace::Options& options = owner->options();
+  if (!access.writes() && !equals_ignoring_case(argument(access.request, -2), "WITHIN")) return;
+  const leaderboard::PeriodId period = owner->periods().current(0);
+  const ranking::Board* const whole = owner->periods().find(period);
+  if (whole == nullptr || whole->ranked().size() < Prefetcher::kCachedMembers) return;
   for (size_t position = 0; position < count_groupings(options); ++position) {
     const auto grouping = static_cast<uint8_t>(position);
     if (!access.writes() && grouping_at(options, grouping).name != access.request.back()) continue;
-    const std::string group = find_group(owner, period, grouping, access.name);
-    access.fetch(find_board(owner, {period, grouping, group}), options);
+    if (const auto* const boards = find_group_boards(*owner, period, grouping)) {
+      places.push_back(
+          {&grouped, {*boards, find_group(*owner, period, grouping, access.name), access.writes()}});
+    }
   }
 }
 
+void prefetch_groups(std::span<const GroupedAccess> accesses) {
+  std::vector<GroupPlace> places;
+  for (const GroupedAccess& grouped : accesses) add_group_places(grouped, places);
+  Prefetcher names;
+  for (const GroupPlace& place : places) place.group.fetch_name(names);
+  names.finish();
+  for (GroupPlace& place : places) place.group.fetch_group();
+  Prefetcher members(Prefetcher::Scope::kAll);
+  for (const auto& [grouped, group] : places)
+    grouped->access.fetch(members, group.fetch_totals(), grouped->owner->options());
+  members.finish();
+}
+
 void prefetch_keys(const keyspace::KeyTable& keys, std::span<const Invocation> batch) {
-  if (keys.index().size() < ranking::Prefetcher::kCachedMembers) return;
+  if (keys.index().size() < Prefetcher::kCachedMembers) return;
   std::array<ranking::Hash, 64> names;
   size_t count = 0;
   std::string_view last;
@@ -112,22 +139,21 @@ void prefetch_keys(const keyspace::KeyTable& keys, std::span<const Invocation> b
 void prefetch(keyspace::Keyspace& keyspace, int db, std::span<const Invocation> batch) {
   const keyspace::KeyTable& keys = keyspace.database(db).keys();
   prefetch_keys(keys, batch);
-  ranking::Prefetcher prefetcher;
+  Prefetcher prefetcher;
   // A member's groups are known only once the first pass has fetched them.
-  std::vector<std::pair<Access, const Leaderboard*>> grouped;
+  std::vector<GroupedAccess> grouped;
   for (const Invocation& invocation : batch) {
     const auto& [command, request] = invocation;
     if (command == nullptr || command->prefetch.member == 0 || !command->accepts(request.size())) continue;
     const keyspace::Value* const value = keys.peek(request[1]);
     if (value == nullptr) continue;
-    const Access access(prefetcher, invocation);
-    prefetch_member(access, *value);
+    const Access access(invocation);
+    prefetch_member(prefetcher, access, *value);
     const auto* const owner = value->as<Leaderboard>();
-    if (owner != nullptr && count_groupings(owner->options()) > 0) grouped.emplace_back(access, owner);
+    if (owner != nullptr && count_groupings(owner->options()) > 0) grouped.push_back({access, owner});
   }
   prefetcher.finish();
-  for (const auto& [access, owner] : grouped) prefetch_groups(access, *owner);
-  prefetcher.finish();
+  if (!grouped.empty()) prefetch_groups(grouped);
 }
 
 }  // namespace rankd::engine

@@ -93,12 +93,15 @@ Result<Part> parse_part(const Leaderboard& leaderboard, std::string_view text) {
   return part;
 }
 
+const GroupBoards* find_group_boards(const Leaderboard& leaderboard, PeriodId period, uint8_t grouping) {
+  const auto division = division_of(leaderboard.options(), grouping);
+  return division ? leaderboard.league().find(period.number, *division)
+                  : leaderboard.groups().find(source_period(leaderboard, period), grouping);
+}
+
 const ranking::Board* find_board(const Leaderboard& leaderboard, const Part& part) {
   if (!part.grouping) return leaderboard.periods().find(part.period);
-  const auto division = division_of(leaderboard.options(), *part.grouping);
-  const GroupBoards* const boards =
-      division ? leaderboard.league().find(part.period.number, *division)
-               : leaderboard.groups().find(source_period(leaderboard, part.period), *part.grouping);
+  const GroupBoards* const boards = find_group_boards(leaderboard, part.period, *part.grouping);
   if (boards == nullptr) return nullptr;
   return part.group ? boards->find(*part.group) : &boards->teams();
 }
@@ -107,7 +110,7 @@ std::string find_group(const Leaderboard& leaderboard, PeriodId period, uint8_t 
                        std::string_view member) {
   const auto division = division_of(leaderboard.options(), grouping);
   if (!division)
-    return std::string(leaderboard.groups().in_period(source_period(leaderboard, period), member)[grouping]);
+    return std::string(leaderboard.groups().in_period(source_period(leaderboard, period), member, grouping));
   if (period.kind != 0) return {};
   const League& league = leaderboard.league();
   if (const auto seat = league.seat(period.number, member)) return league.group(*seat, *division);

@@ -17,7 +17,7 @@ constexpr size_t kSweepStep = 2 * Leaf::kMaxEntries;
 
 MemberTable::MemberTable(const LeafPool& leaves) : leaves_(leaves), slots_(kFewestBuckets) {}
 
-Cursor MemberTable::find(std::string_view member, Hash hash) const {
+[[gnu::flatten]] Cursor MemberTable::find(std::string_view member, Hash hash) const {
   Cursor found;
   const auto look_in = [&](NodeId id) {
     Leaf* const leaf = leaves_[id];

@@ -5,10 +5,18 @@
 
 namespace rankd::ranking {
 
-void Prefetcher::add(const Chain& chain) {
-  if (chain.index->size() < kCachedMembers) return;
+Prefetcher::Chain* Prefetcher::add(const Index& index, Hash member) {
+  if (!index.large_) {
+    if (index.only_ && fewest_members_ <= Leaf::kMaxEntries) index.only_->prefetch_rows();
+    return nullptr;
+  }
+  if (index.size() < fewest_members_) return nullptr;
   if (count_ == chains_.size()) finish();
-  chains_[count_++] = chain;
+  Chain& chain = chains_[count_++];
+  chain.index = &index;
+  chain.member = member;
+  chain.mode = nullptr;
+  return &chain;
 }
 
 void Prefetcher::finish() {

@@ -8,6 +8,7 @@
 
 namespace rankd::leaderboard {
 
+class GroupBoards;
 class Leaderboard;
 
 // One of a leaderboard's boards, as the text after the `@` of a key names it:
@@ -36,6 +37,8 @@ Result<uint8_t> find_grouping(const Options& options, std::string_view name, Per
 bool looks_like_part(const Options& options, std::string_view text);
 // Refuses a period or a grouping that the leaderboard does not have.
 Result<Part> parse_part(const Leaderboard& leaderboard, std::string_view text);
+// Null if no member of a group has been ranked in that period.
+const GroupBoards* find_group_boards(const Leaderboard& leaderboard, PeriodId period, uint8_t grouping);
 // Null if the part has no board now.
 const ranking::Board* find_board(const Leaderboard& leaderboard, const Part& part);
 // The member's group in that period; empty if it has none.

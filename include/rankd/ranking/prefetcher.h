@@ -18,11 +18,20 @@ class Prefetcher {
   // A smaller index that is being used is in the cache already, and is left alone.
   static constexpr size_t kCachedMembers = 8192;
 
+  // kAll is for indexes that are each used too seldom to stay in the cache, such as those of many groups.
+  enum class Scope : uint8_t { kLarge, kAll };
+  explicit Prefetcher(Scope scope = Scope::kLarge)
+      : fewest_members_(scope == Scope::kAll ? 1 : kCachedMembers) {}
+
   // The indexes may not change until finish().
-  void read(const Index& index, Hash member) { add({&index, member}); }
+  void read(const Index& index, Hash member) { add(index, member); }
   // `given` is the first word of the score that is written.
   void write(const Board& board, Hash member, const Mode& mode, Word given) {
-    add({&board.ranked(), member, &board.schema(), &mode, given});
+    if (Chain* const chain = add(board.ranked(), member)) {
+      chain->schema = &board.schema();
+      chain->mode = &mode;
+      chain->lead = given;
+    }
   }
   void finish();
 
@@ -41,13 +50,15 @@ class Prefetcher {
     const Branch* branch;
   };
 
-  void add(const Chain& chain);
+  // Null if the index needs no chain.
+  Chain* add(const Index& index, Hash member);
   static void fetch_leaf(Chain& chain);
   static void fetch_entry(Chain& chain);
   static void fetch_new_branch(Chain& chain);
   static void fetch_new_leaf(Chain& chain);
   static void fetch_new_neighbours(Chain& chain);
 
+  size_t fewest_members_;
   std::array<Chain, 32> chains_;
   size_t count_ = 0;
 };

@@ -26,6 +26,7 @@ class Total {
   Score clamped() const;
 
   size_t bytes() const { return cells_.capacity() * sizeof(Wide); }
+  void prefetch() const { prefetch_bytes(cells_.data()); }
 
  private:
   __extension__ using Wide = __int128;

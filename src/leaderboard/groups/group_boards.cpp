@@ -107,4 +107,24 @@ std::optional<Entry> GroupBoards::team_entry(const Group& group) const {
   return Entry{sum.clamped(), latest};
 }
 
+void GroupBoards::Lookahead::fetch_name(ranking::Prefetcher& prefetcher) const {
+  const ranking::Hash name(name_);
+  prefetcher.read(boards_->groups_.index(), name);
+  if (writes_ && boards_->total_ != Grouping::kMembers) prefetcher.read(boards_->teams_.ranked(), name);
+}
+
+void GroupBoards::Lookahead::fetch_group() {
+  group_ = boards_->groups_.find(name_);
+  if (group_ != nullptr) prefetch_range(group_, group_ + 1);
+}
+
+const ranking::Board* GroupBoards::Lookahead::fetch_totals() const {
+  if (group_ == nullptr) return nullptr;
+  if (writes_ && group_->sum) {
+    group_->sum->prefetch();
+    group_->latest.prefetch();
+  }
+  return &group_->board;
+}
+
 }  // namespace rankd::leaderboard

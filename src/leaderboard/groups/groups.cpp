@@ -5,16 +5,21 @@ namespace rankd::leaderboard {
 void Groups::configure(SharedOptions options) { options_ = std::move(options); }
 
 Membership Groups::in_period(PeriodId period, std::string_view member) const {
-  const auto found = periods_.find(period);
-  if (found != periods_.end() && !found->second.kept.members().empty()) {
-    if (const auto kept = found->second.kept.find(member)) return *kept;
-  }
-  return present(member);
+  return roster_in(period, member).find(member).value_or(kNoGroups);
+}
+
+std::string_view Groups::in_period(PeriodId period, std::string_view member, uint8_t grouping) const {
+  return roster_in(period, member).find(member, grouping).value_or("");
+}
+
+const Roster& Groups::roster_in(PeriodId period, std::string_view member) const {
+  return keeps(period, member) ? periods_.at(period).kept : roster_;
 }
 
 bool Groups::keeps(PeriodId period, std::string_view member) const {
   const auto found = periods_.find(period);
-  return found != periods_.end() && found->second.kept.members().find(member);
+  if (found == periods_.end() || found->second.kept.members().empty()) return false;
+  return static_cast<bool>(found->second.kept.members().find(member));
 }
 
 const GroupBoards* Groups::find(PeriodId period, uint8_t grouping) const {

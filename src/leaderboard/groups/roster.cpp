@@ -12,6 +12,13 @@ std::optional<Membership> Roster::find(std::string_view member) const {
   return groups;
 }
 
+std::optional<std::string_view> Roster::find(std::string_view member, uint8_t grouping) const {
+  const auto words = members_.find(member);
+  if (!words) return std::nullopt;
+  const uint32_t number = number_in(*words, grouping);
+  return number != 0 ? std::string_view(names_[number - 1]->text) : std::string_view();
+}
+
 void Roster::set(std::string_view member, const Membership& groups) {
   Table::Numbers words{};
   for (size_t grouping = 0; grouping < groups.size(); ++grouping) {

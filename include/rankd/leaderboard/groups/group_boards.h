@@ -4,6 +4,7 @@
 #include "rankd/leaderboard/board_writer.h"
 #include "rankd/leaderboard/groups/grouping.h"
 #include "rankd/leaderboard/groups/latest_time.h"
+#include "rankd/ranking/prefetcher.h"
 
 namespace rankd::leaderboard {
 
@@ -40,6 +41,8 @@ class GroupBoards {
   // Announces that all of its boards are about to be freed.
   void announce_leaving(const Feed& feed) const;
 
+  class Lookahead;
+
  private:
   struct Group {
     ranking::Board board;
@@ -65,6 +68,25 @@ class GroupBoards {
   ranking::NameMap<Group> groups_;
   size_t group_bytes_ = 0;
   ranking::Board teams_;
+};
+
+// The way from a group's name to its board, in three steps that each start loading what the next one reads.
+// A batch takes each step for all its groups before the next, so that their cache misses overlap.
+class GroupBoards::Lookahead {
+ public:
+  Lookahead(const GroupBoards& boards, std::string group, bool writes)
+      : boards_(&boards), name_(std::move(group)), writes_(writes) {}
+
+  void fetch_name(ranking::Prefetcher& prefetcher) const;
+  void fetch_group();
+  // Returns the group's board, or null if it has none.
+  const ranking::Board* fetch_totals() const;
+
+ private:
+  const GroupBoards* boards_;
+  std::string name_;
+  bool writes_;
+  const Group* group_ = nullptr;
 };
 
 }  // namespace rankd::leaderboard

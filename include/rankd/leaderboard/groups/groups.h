@@ -23,6 +23,7 @@ class Groups final : public Listener {
   const Roster& roster() const { return roster_; }
   Membership present(std::string_view member) const { return roster_.find(member).value_or(kNoGroups); }
   Membership in_period(PeriodId period, std::string_view member) const;
+  std::string_view in_period(PeriodId period, std::string_view member, uint8_t grouping) const;
   // Whether the period has groups written down for the member.
   bool keeps(PeriodId period, std::string_view member) const;
   // Null if no member with a group has been ranked in the period.
@@ -54,6 +55,7 @@ class Groups final : public Listener {
     size_t bytes() const;
   };
 
+  const Roster& roster_in(PeriodId period, std::string_view member) const;
   Result<Membership> read_groups(const std::vector<std::string_view>& groups) const;
   // Gives the member this entry, or none, in each of those groups.
   void update(PeriodId period, const Membership& groups, std::string_view member, const ranking::Entry* entry,

@@ -18,6 +18,7 @@ class LatestTime {
   // The board must not be empty.
   Nanos get() const { return latest_.back(); }
   size_t bytes() const { return latest_.capacity() * sizeof(Nanos); }
+  void prefetch() const { prefetch_bytes(latest_.data()); }
 
  private:
   std::vector<Nanos> latest_;  // in rising order

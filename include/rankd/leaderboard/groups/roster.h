@@ -18,6 +18,8 @@ class Roster {
 
   // None for a member that is not listed. The names are good for as long as some member has them.
   std::optional<Membership> find(std::string_view member) const;
+  // The same for one grouping, which leaves the other groups' names unread.
+  std::optional<std::string_view> find(std::string_view member, uint8_t grouping) const;
   // Lists the member, even if it is in no group.
   void set(std::string_view member, const Membership& groups);
   void erase(std::string_view member);
