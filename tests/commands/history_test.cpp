@@ -1,4 +1,4 @@
-// What HISTORY remembers when a board is rebuilt, or followed by a replica.
+// What HISTORY remembers as it ages, and when a board is rebuilt or followed by a replica.
 
 #include "support/harness.h"
 
@@ -24,6 +24,33 @@ TEST_F(Histories, AStoreOntoItsOwnSourceKeepsTheWritesOfHiddenMembers) {
   EXPECT_EQ(run("LB.HISTORY game ann"), "[]");
   EXPECT_EQ(run("LB.REVOKE game eve 2"), "1");
   EXPECT_EQ(run("ZSCORE game eve"), "5");
+}
+
+// So many writes fill several chunks of the journal, which are freed one by one.
+TEST_F(Histories, AMemberOutlastsItsOldestWritesAndIsFreedWithItsNewest) {
+  constexpr int kMembers = 5000;
+  const auto name = [](int member) { return "m" + std::to_string(member); };
+  run("LB.CREATE game FIELDS n:int HISTORY 1h");
+  run("LB.CREATE bare FIELDS n:int");
+  const auto write = [&](int step, const char* score) {
+    for (const char* key : {"game", "bare"}) {
+      for (int member = 0; member < kMembers; member += step) run({"ZADD", key, score, name(member)});
+    }
+  };
+  write(1, "1");
+  advance(3'000'000);
+  write(2, "2");
+  advance(1'000'000);
+  for (int member = 0; member < kMembers; ++member) {
+    const std::string remembered = fmt::format("[[{} 2 set 1750003000000 nil]]", kMembers + 1 + member / 2);
+    ASSERT_EQ(run({"LB.HISTORY", "game", name(member)}), member % 2 == 0 ? remembered : "[]");
+  }
+  const auto extra_bytes = [&] {
+    return std::stoll(run("MEMORY USAGE game")) - std::stoll(run("MEMORY USAGE bare"));
+  };
+  EXPECT_GT(extra_bytes(), 20 * kMembers / 2);
+  advance(3'000'000);
+  EXPECT_LT(extra_bytes(), kMembers);
 }
 
 TEST_F(Histories, AgeOnAReplicaThoughNothingIsWritten) {

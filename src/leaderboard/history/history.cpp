@@ -12,6 +12,9 @@ namespace {
 constexpr size_t kFullChunk = 32 * 1024;
 constexpr size_t kMostLinkBytes = 20;
 
+constexpr int kChunkWord = 0;
+constexpr int kNewestWord = 1;
+
 }  // namespace
 
 void History::set_duration(Nanos duration, Nanos now) {
@@ -45,13 +48,15 @@ void History::apply(const change::Remember& change) {
 
   chunk_bytes_ -= chunk.bytes.capacity();
   ByteWriter writer{chunk.bytes};
-  writer.varint(head.entry ? end_ - head.entry.word(0) : 0);
+  writer.varint(head.entry ? end_ - head.entry.word(kNewestWord) : 0);
   writer.text(change.record);
   chunk_bytes_ += chunk.bytes.capacity();
   chunk.latest = std::max(chunk.latest, RememberedWrite::clock_of(change.record));
   ++chunk.live;
 
-  newest_.put(head, std::array{std::exchange(end_, start + chunk.bytes.size())});
+  const std::array words = {head.entry ? head.entry.word(kChunkWord) : start, end_};
+  if (!head.entry || !ranking::Index::overwrite(head.entry, words)) newest_.put(head, words);
+  end_ = start + chunk.bytes.size();
   ids_given_ = std::max(ids_given_, RememberedWrite::id_of(change.record));
 }
 
@@ -63,8 +68,7 @@ void History::apply(const change::Unremember& change) {
     head = link->previous;
     if (--chunks_[link->chunk].live == 0) free_chunk(link->chunk);
   }
-  read(head) ? static_cast<void>(newest_.put(change.member, std::array{head}))
-             : static_cast<void>(newest_.erase(change.member));
+  set_newest(change.member, head);
 }
 
 void History::rename(std::string_view member, std::string_view name) {
@@ -72,7 +76,7 @@ void History::rename(std::string_view member, std::string_view name) {
   const Offset head = newest(member);
   if (head == 0) return;
   newest_.erase(member);
-  newest_.put(name, std::array{head});
+  set_newest(name, head);
 }
 
 History History::emptied() const {
@@ -83,17 +87,22 @@ History History::emptied() const {
 }
 
 Nanos History::next_expiry() const {
-  if (has_stale_member()) return kLongAgo;
+  if (has_member_to_review()) return kLongAgo;
   return chunks_.empty() ? kForever : later_by(chunks_.begin()->second.latest, duration_);
 }
 
 void History::tidy(Nanos now, Budget& budget) {
   for (; !budget.spent() && next_expiry() <= now; budget.spend()) {
-    has_stale_member() ? newest_.erase(newest_.first()) : free_chunk(chunks_.begin()->first);
+    if (has_member_to_review()) {
+      const ranking::Cursor first = newest_.first();
+      set_newest(std::string(first.member()), first.word(kNewestWord));
+    } else {
+      free_chunk(chunks_.begin()->first);
+    }
   }
 }
 
-// Members come in the order of their newest records, so a loaded journal is nearly in order of time too.
+// Members come in the order of their chunks, so a loaded journal is roughly in order of time too.
 Status History::describe(Nanos now, const Emit& emit) const {
   if (ids_given_ != 0) RANKD_TRY(emit(change::CountWrites{ids_given_}));
   std::vector<std::string_view> records;
@@ -122,11 +131,20 @@ std::optional<History::Link> History::read(Offset offset) const {
 
 History::Offset History::newest(std::string_view member) const {
   const ranking::Cursor head = newest_.find(member);
-  return head ? head.word(0) : 0;
+  return head ? head.word(kNewestWord) : 0;
 }
 
-// Whether some member's records have all been freed.
-bool History::has_stale_member() const { return !newest_.empty() && !read(newest_.first().word(0)); }
+void History::set_newest(std::string_view member, Offset offset) {
+  if (const auto link = read(offset)) {
+    newest_.put(member, std::array{link->chunk, offset});
+  } else {
+    newest_.erase(member);
+  }
+}
+
+bool History::has_member_to_review() const {
+  return !newest_.empty() && !chunks_.contains(newest_.first().word(kChunkWord));
+}
 
 void History::free_chunk(Offset offset) { chunk_bytes_ -= chunks_.extract(offset).mapped().bytes.capacity(); }
 

@@ -68,13 +68,18 @@ class History {
   std::optional<Link> read(Offset offset) const;
   Offset newest(std::string_view member) const;
   Nanos horizon(Nanos now) const { return std::max(forgotten_until_, now - duration_); }
-  bool has_stale_member() const;
+  // Makes that record the member's newest. If it has been freed, the member is left with none.
+  void set_newest(std::string_view member, Offset offset);
+  bool has_member_to_review() const;
   void free_chunk(Offset offset);
 
   Nanos duration_ = 0;
   Nanos forgotten_until_ = kLongAgo;
   uint64_t ids_given_ = 0;
-  ranking::Index newest_{{.words = 1, .ordered = 1, .scored = 1}};  // in the order of those offsets
+  // Each member has two words: the offset of some chunk that has held a record of it, and that of its newest
+  // record. A write changes only the second, so it moves nothing. tidy() looks at a member again once the
+  // chunk of its first word has been freed.
+  ranking::Index newest_{{.words = 2, .ordered = 1, .scored = 1}};
   std::map<Offset, Chunk> chunks_;
   Offset end_ = 1;
   size_t chunk_bytes_ = 0;
