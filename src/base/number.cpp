@@ -132,6 +132,10 @@ std::optional<Scaled> parse_decimal(std::string_view text, int places) {
 }
 
 char* write_any_integer(char* out, int64_t value) {
+  // Every row of a leaderboard has a time, which takes thirteen digits.
+  if (value >= kEightDigitsEnd && value < kEightDigitsEnd * kEightDigitsEnd) {
+    return write_eight_digits(write_short_digits(out, value / kEightDigitsEnd), value % kEightDigitsEnd);
+  }
   return std::to_chars(out, out + kMaxNumberText, value).ptr;
 }
 

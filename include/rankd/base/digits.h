@@ -34,14 +34,26 @@ inline std::optional<int64_t> parse_short_digits(std::string_view text) {
   return static_cast<int64_t>(value);
 }
 
-// For a number above 0 and below kEightDigitsEnd. Needs eight bytes at `out`, and returns the digits' end.
-inline char* write_short_digits(char* out, uint64_t number) {
+// The values of the digits of a number below kEightDigitsEnd, with its leading zeros.
+inline uint64_t eight_digits(uint64_t number) {
   // Splits in halves three times. Multiplying and shifting divides each lane by 100, and then by 10.
   const uint64_t fours = number / 10'000 | number % 10'000 << 32;
   const uint64_t hundreds = (fours * 10'486 >> 20) & 0x0000'007f'0000'007f;
   const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
   const uint64_t tens = (twos * 103 >> 10) & 0x000f'000f'000f'000f;
-  const uint64_t digits = tens | (twos - 10 * tens) << 8;
+  return tens | (twos - 10 * tens) << 8;
+}
+
+// These two need eight bytes at `out`, and return the digits' end.
+inline char* write_eight_digits(char* out, uint64_t number) {
+  const uint64_t text = eight_digits(number) | kEightZeros;
+  std::memcpy(out, &text, sizeof text);
+  return out + 8;
+}
+
+// Leaves out the leading zeros, so the number must be above 0.
+inline char* write_short_digits(char* out, uint64_t number) {
+  const uint64_t digits = eight_digits(number);
   const int zeros = std::countr_zero(digits) / 8;
   const uint64_t text = (digits | kEightZeros) >> 8 * zeros;
   std::memcpy(out, &text, sizeof text);

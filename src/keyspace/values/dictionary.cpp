@@ -66,7 +66,7 @@ size_t Dictionary::bytes() const {
 
 std::optional<std::string_view> Dictionary::find(std::string_view name) const {
   if (is_packed()) {
-    if (const std::optional<Item> item = find_packed(name)) return item->text;
+    if (const std::string_view text = find_packed(name); text.data() != nullptr) return text;
   } else if (const ranking::Cursor entry = indexed().index.find(name)) {
     return item_of(entry).text;
   }
@@ -95,8 +95,8 @@ void Dictionary::put(std::string_view name, std::string_view text) {
   if (is_packed() && name.size() <= kMaxPackedText && text.size() <= kMaxPackedText) {
     const auto name_size = static_cast<char>(name.size());
     const auto text_size = static_cast<char>(text.size());
-    if (const std::optional<Item> item = find_packed(name)) {
-      return splice_packed({item->name.end(), item->text.end()}, {{&text_size, 1}, text}, size());
+    if (const std::string_view old = find_packed(name); old.data() != nullptr) {
+      return splice_packed({old.begin() - 1, old.end()}, {{&text_size, 1}, text}, size());
     }
     if (size() < kMaxPackedItems) {
       if (word_ == 0) return splice_packed({}, {"\1", {&name_size, 1}, name, {&text_size, 1}, text}, 1);
@@ -111,18 +111,20 @@ void Dictionary::put(std::string_view name, std::string_view text) {
 void Dictionary::erase(std::string_view name) {
   if (!is_packed()) {
     indexed().erase(name);
-  } else if (const std::optional<Item> item = find_packed(name)) {
-    splice_packed({item->name.begin() - 1, item->text.end()}, {}, size() - 1);
+  } else if (const std::string_view text = find_packed(name); text.data() != nullptr) {
+    // Before the text lie the name and the two sizes.
+    splice_packed({text.begin() - name.size() - 2, text.end()}, {}, size() - 1);
   }
 }
 
 ranking::Cursor Dictionary::first_entry() const { return indexed().index.first(); }
 
-std::optional<Dictionary::Item> Dictionary::find_packed(std::string_view name) const {
+// Returns the item's text, or a view with no data if there is no such item.
+std::string_view Dictionary::find_packed(std::string_view name) const {
   for (std::string_view items = packed_items(); !items.empty();) {
-    if (const Item item = unpack(items); same_bytes(item.name, name)) return item;
+    if (const Item item = unpack(items); same_bytes(item.name, name)) return item.text;
   }
-  return std::nullopt;
+  return {};
 }
 
 // Puts the pieces in place of `removed`, which is part of the block, and notes the new number of items.

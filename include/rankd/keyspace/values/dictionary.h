@@ -84,7 +84,7 @@ class Dictionary {
   std::string_view packed_items() const { return word_ == 0 ? "" : TextBlock::text(block()).substr(1); }
   ranking::Cursor first_entry() const;
 
-  std::optional<Item> find_packed(std::string_view name) const;
+  std::string_view find_packed(std::string_view name) const;
   void splice_packed(std::string_view removed, std::initializer_list<std::string_view> pieces, size_t count);
   void move_to_index();
 
