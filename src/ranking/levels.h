@@ -34,7 +34,7 @@ struct Branch : Node {
     std::fill(leads.begin() + links, leads.end(), kHighestWord);
   }
 
-  // These go by the order of the members below.
+  // The spans lie right after the header, so one run of lines has all that a climb reads.
   void prefetch_spans() const { prefetch_bytes(this, 5 * kCacheLine); }
   void prefetch_whole() const { prefetch_bytes(this, sizeof(Branch)); }
 

@@ -53,6 +53,16 @@ TEST_F(Histories, AMemberOutlastsItsOldestWritesAndIsFreedWithItsNewest) {
   EXPECT_LT(extra_bytes(), kMembers);
 }
 
+TEST_F(Histories, AFewRecentWritesDoNotKeepACopysOldOnesInMemory) {
+  run("LB.CREATE game FIELDS n:int HISTORY 1h");
+  for (int member = 0; member < 20'000; ++member) run({"ZADD", "game", "1", std::to_string(member)});
+  advance(3'000'000);
+  for (int member = 0; member < 20'000; member += 100) run({"ZADD", "game", "2", std::to_string(member)});
+  run("COPY game copy");
+  advance(1'000'000);
+  EXPECT_LT(std::stoll(run("MEMORY USAGE copy")), std::stoll(run("MEMORY USAGE game")) * 5 / 4);
+}
+
 TEST_F(Histories, AgeOnAReplicaThoughNothingIsWritten) {
   Harness replica;
   replica.keyspace().follow(true);

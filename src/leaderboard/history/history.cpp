@@ -1,5 +1,6 @@
 #include "rankd/leaderboard/history/history.h"
 
+#include <algorithm>
 #include <array>
 
 #include "rankd/base/bytes.h"
@@ -102,18 +103,26 @@ void History::tidy(Nanos now, Budget& budget) {
   }
 }
 
-// Members come in the order of their chunks, so a loaded journal is roughly in order of time too.
+// Members come in the order of their newest records, so a loaded journal is nearly in order of time too.
+// Otherwise a few recent records would keep all its chunks from being freed.
 Status History::describe(Nanos now, const Emit& emit) const {
   if (ids_given_ != 0) RANKD_TRY(emit(change::CountWrites{ids_given_}));
+  std::vector<std::pair<Offset, ranking::Cursor>> members;
+  members.reserve(newest_.size());
+  for (ranking::Cursor member = newest_.first(); member; member.advance())
+    members.emplace_back(member.word(kNewestWord), member);
+  std::sort(members.begin(), members.end());
+
   std::vector<std::string_view> records;
-  for (ranking::Cursor member = newest_.first(); member; member.advance()) {
+  for (const auto& placed : members) {
+    const std::string_view member = placed.second.member();
     records.clear();
-    visit(member.member(), now, [&](std::string_view record) {
+    visit(member, now, [&](std::string_view record) {
       records.push_back(record);
       return true;
     });
     for (auto record = records.rbegin(); record != records.rend(); ++record) {
-      RANKD_TRY(emit(change::Remember{member.member(), *record}));
+      RANKD_TRY(emit(change::Remember{member, *record}));
     }
   }
   return {};
