@@ -34,4 +34,4 @@ def threads(lab: Lab) -> Iterator[Measurement]:
         alone, rankd, valkey = (statistics.median(costs) for costs in zip(*rounds))
         label = "The owning thread's cost with `io-threads 2`"
         yield cost(label, "CPU ns", {"rankd": rankd, "Valkey": valkey})
-        yield own_amount(label, "CPU ns", rankd, "with one thread", alone, 0.25)
+        yield own_amount(label, "CPU ns", rankd, "the cost with one thread", alone, 0.25)
