@@ -82,6 +82,7 @@ TEST(Number, PrintsIntegersOfEveryLength) {
   for (int64_t value = 1; value < INT64_MAX / 2; value += 1 + value / 5000) {
     ASSERT_EQ(scaled_text(value, 0), std::to_string(value));
   }
+  EXPECT_EQ(scaled_text(99'999'999, 0), "99999999");
   for (int64_t power = 10; power <= INT64_MAX / 10; power *= 10) {
     for (const int64_t value : {power - 1, power, power + 1})
       EXPECT_EQ(scaled_text(value, 0), std::to_string(value));
