@@ -103,9 +103,11 @@ class Index {
   // Adds the member or moves it. Returns whether it is new.
   bool put(std::string_view member, WordSpan words) { return put(look_up(member), words); }
   bool put(const Lookup& lookup, WordSpan words);
-  // Changes the entry's words where it lies, if its leaf can hold them, and returns whether it could.
-  // The ordered words must be the ones that it has. It leaves the memo as it is.
-  static bool overwrite(Cursor entry, WordSpan words) { return entry.leaf_->overwrite(entry.entry_, words); }
+  // The same where a member that is there keeps its ordered words. Its entry is changed where it lies if
+  // the leaf can hold the new words, and the memo then stays as it is.
+  void put_in_place(const Lookup& lookup, WordSpan words) {
+    if (!lookup.entry || !lookup.entry.leaf_->overwrite(lookup.entry.entry_, words)) put(lookup, words);
+  }
   bool erase(std::string_view member);
   void erase(Cursor entry) { erase(entry, Hash(entry.member())); }
 

@@ -30,7 +30,7 @@ class NameTable {
     const Lookup lookup = index_.look_up(name);
     std::array<Word, kNumbers + 1> words = {lookup.entry ? lookup.entry.word(0) : arrivals_++};
     std::copy(numbers.begin(), numbers.end(), words.begin() + 1);
-    if (!lookup.entry || !Index::overwrite(lookup.entry, words)) index_.put(lookup, words);
+    index_.put_in_place(lookup, words);
   }
 
   bool erase(std::string_view name) { return index_.erase(name); }

@@ -55,8 +55,7 @@ void History::apply(const change::Remember& change) {
   chunk.latest = std::max(chunk.latest, RememberedWrite::clock_of(change.record));
   ++chunk.live;
 
-  const std::array words = {head.entry ? head.entry.word(kChunkWord) : start, end_};
-  if (!head.entry || !ranking::Index::overwrite(head.entry, words)) newest_.put(head, words);
+  newest_.put_in_place(head, std::array{head.entry ? head.entry.word(kChunkWord) : start, end_});
   end_ = start + chunk.bytes.size();
   ids_given_ = std::max(ids_given_, RememberedWrite::id_of(change.record));
 }
