@@ -72,13 +72,19 @@ void rekey_above(const Node& start, const Leaf& first) {
   }
 }
 
-// Follows the link that `choose` picks in each branch.
+// These two follow the link that `choose` picks in each branch.
 template <typename Choose>
-Leaf& descend(const Branch& top, Choose choose) {
+const Branch& descend_to_lowest_branch(const Branch& top, Choose choose) {
   const Branch* branch = &top;
   for (int level = top.level; level > 1; --level)
     branch = static_cast<const Branch*>(branch->below[choose(*branch)]);
-  return *static_cast<Leaf*>(branch->below[choose(*branch)]);
+  return *branch;
+}
+
+template <typename Choose>
+Leaf& descend(const Branch& top, Choose choose) {
+  const Branch& lowest = descend_to_lowest_branch(top, choose);
+  return *static_cast<Leaf*>(lowest.below[choose(lowest)]);
 }
 
 // The node beside this one on its level, to the right if `side` is 1 and to the left if it is -1.
@@ -128,10 +134,7 @@ Leaf& Levels::find(const Gap& gap) const {
 }
 
 const Branch& Levels::lowest_branch(Word lead) const {
-  const Branch* branch = top_;
-  for (int level = top_->level; level > 1; --level)
-    branch = static_cast<const Branch*>(branch->below[branch->slot_for(lead)]);
-  return *branch;
+  return descend_to_lowest_branch(*top_, [&](const Branch& branch) { return branch.slot_for(lead); });
 }
 
 // Counts from the nearer end of each branch. The top of the standings is usually the far one.
