@@ -6,11 +6,11 @@
 namespace rankd::ranking {
 
 Prefetcher::Chain* Prefetcher::add(const Index& index, Hash member) {
+  if (scope_ == Scope::kLarge && index.size() < kCachedMembers) return nullptr;
   if (!index.large_) {
-    if (index.only_ && fewest_members_ <= Leaf::kMaxEntries) index.only_->prefetch_rows();
+    if (index.only_) index.only_->prefetch_rows();
     return nullptr;
   }
-  if (index.size() < fewest_members_) return nullptr;
   if (count_ == chains_.size()) finish();
   Chain& chain = chains_[count_++];
   chain.index = &index;

@@ -20,8 +20,7 @@ class Prefetcher {
 
   // kAll is for indexes that are each used too seldom to stay in the cache, such as those of many groups.
   enum class Scope : uint8_t { kLarge, kAll };
-  explicit Prefetcher(Scope scope = Scope::kLarge)
-      : fewest_members_(scope == Scope::kAll ? 1 : kCachedMembers) {}
+  explicit Prefetcher(Scope scope = Scope::kLarge) : scope_(scope) {}
 
   // The indexes may not change until finish().
   void read(const Index& index, Hash member) { add(index, member); }
@@ -58,7 +57,7 @@ class Prefetcher {
   static void fetch_new_leaf(Chain& chain);
   static void fetch_new_neighbours(Chain& chain);
 
-  size_t fewest_members_;
+  Scope scope_;
   std::array<Chain, 32> chains_;
   size_t count_ = 0;
 };
