@@ -9,7 +9,7 @@ Membership Groups::in_period(PeriodId period, std::string_view member) const {
 }
 
 std::string_view Groups::in_period(PeriodId period, std::string_view member, uint8_t grouping) const {
-  return roster_in(period, member).find(member, grouping).value_or("");
+  return roster_in(period, member).group(member, grouping);
 }
 
 const Roster& Groups::roster_in(PeriodId period, std::string_view member) const {

@@ -6,16 +6,18 @@ std::optional<Membership> Roster::find(std::string_view member) const {
   const auto words = members_.find(member);
   if (!words) return std::nullopt;
   Membership groups;
-  for (size_t grouping = 0; grouping < groups.size(); ++grouping) {
-    if (const uint32_t number = number_in(*words, grouping)) groups[grouping] = names_[number - 1]->text;
-  }
+  for (size_t grouping = 0; grouping < groups.size(); ++grouping)
+    groups[grouping] = group_in(*words, grouping);
   return groups;
 }
 
-std::optional<std::string_view> Roster::find(std::string_view member, uint8_t grouping) const {
+std::string_view Roster::group(std::string_view member, uint8_t grouping) const {
   const auto words = members_.find(member);
-  if (!words) return std::nullopt;
-  const uint32_t number = number_in(*words, grouping);
+  return words ? group_in(*words, grouping) : std::string_view();
+}
+
+std::string_view Roster::group_in(const Table::Numbers& words, size_t grouping) const {
+  const uint32_t number = number_in(words, grouping);
   return number != 0 ? std::string_view(names_[number - 1]->text) : std::string_view();
 }
 

@@ -18,8 +18,8 @@ class Roster {
 
   // None for a member that is not listed. The names are good for as long as some member has them.
   std::optional<Membership> find(std::string_view member) const;
-  // The same for one grouping, which leaves the other groups' names unread.
-  std::optional<std::string_view> find(std::string_view member, uint8_t grouping) const;
+  // Its group in one grouping, or empty if it has none. This leaves the other groups' names unread.
+  std::string_view group(std::string_view member, uint8_t grouping) const;
   // Lists the member, even if it is in no group.
   void set(std::string_view member, const Membership& groups);
   void erase(std::string_view member);
@@ -39,6 +39,7 @@ class Roster {
   static uint32_t number_in(const Table::Numbers& words, size_t grouping) {
     return static_cast<uint32_t>(words[grouping % kWords] >> 32 * (grouping / kWords));
   }
+  std::string_view group_in(const Table::Numbers& words, size_t grouping) const;
   uint32_t acquire(std::string_view group);
   void release(const Table::Numbers& words);
 
