@@ -24,4 +24,9 @@ std::unique_ptr<PlainBoard> PackedBoard::unpack() const {
 
 size_t PackedBoard::size() const { return ranking::PackedLeaf::count(block_->entries()); }
 
+size_t PackedBoard::bytes() const {
+  const size_t words = block_->options->schema->shape().words;
+  return rounded_size(sizeof(Block) + ranking::PackedLeaf::size_of(block_->entries(), words));
+}
+
 }  // namespace rankd::leaderboard

@@ -81,10 +81,9 @@ Leaf::Owner Leaf::make(const Demand& demand, int capacity) {
     return rows_at(entries) + entries * row_size + std::max(name_bytes, kFewestNameBytes);
   };
 
-  void* const memory = ::operator new(bytes(capacity));
-  Owner leaf(new (memory) Leaf);
   // What the allocator rounds up is room for more entries of the same size.
-  const size_t room = allocation_size(memory);
+  const size_t room = rounded_size(bytes(capacity));
+  Owner leaf(new (::operator new(room)) Leaf);
   while (capacity < kMaxEntries && bytes(capacity + 1) <= room) ++capacity;
   leaf->capacity_ = capacity;
   leaf->words_ = words;

@@ -13,6 +13,12 @@ bool is_hex_digit(char letter) {
 
 int value_of_hex_digit(char letter) { return letter <= '9' ? letter - '0' : letter - 'a' + 10; }
 
+Column column_at(const char* packed) {
+  Column column(0, 0, 0);
+  std::memcpy(&column, packed, sizeof column);
+  return column;
+}
+
 }  // namespace
 
 bool PackedLeaf::suits(const Index& index) {
@@ -75,6 +81,19 @@ void PackedLeaf::write(char* out) const {
   }
 }
 
+size_t PackedLeaf::size_of(const char* packed, size_t words) {
+  const Header header = header_of(packed);
+  const char* end = packed + sizeof header;
+  size_t row_size = 0;
+  for (size_t w = 0; w < words; ++w, end += sizeof(Column)) row_size += column_at(end).size();
+  end += header.count * row_size + header.prefix_size;
+  size_t letters = 0;
+  for (int entry = 0; entry < header.count; ++entry)
+    letters +=
+        (header.name_size == kUneven ? static_cast<uint8_t>(*end++) : header.name_size) - header.prefix_size;
+  return end - packed + (header.in_digits ? (letters + 1) / 2 : letters);
+}
+
 void PackedLeaf::unpack(const char* packed, Index& index) {
   const Header header = header_of(packed);
   const bool uneven = header.name_size == kUneven;
@@ -82,8 +101,7 @@ void PackedLeaf::unpack(const char* packed, Index& index) {
   Leaf::Demand demand;
   size_t row_size = 0;
   for (size_t w = 0; w < index.shape_.words; ++w, packed += sizeof(Column)) {
-    Column column(0, 0, 0);
-    std::memcpy(&column, packed, sizeof column);
+    const Column column = column_at(packed);
     demand.sample_.push_back(column.shared());
     demand.differing_.push_back(column.varying());
     row_size += column.size();

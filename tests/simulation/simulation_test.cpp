@@ -37,9 +37,7 @@ TEST(Simulation, ASeedRepeatsExactly) {
   model::Coverage coverage;
   std::map<uint32_t, uint64_t> fingerprints;
   std::set<uint64_t> distinct;
-  // Seeds 51 and 77, which come later, are known not to repeat now and then: 77 logs a mark in another place.
-  // The cause has not been found, and seems to depend on addresses.
-  for (const uint32_t turn : test::seeds(3)) {
+  for (const uint32_t turn : test::seeds(6)) {
     const uint32_t seed = seed_with_everything(turn);
     distinct.insert(fingerprints[seed] = run_seed(seed, coverage).fingerprint);
   }

@@ -9,7 +9,15 @@ namespace rankd {
 // enough to ask before every write.
 size_t used_memory();
 
-// What the block at `pointer`, which came from operator new, really takes.
+// How many bytes the heap sets aside for a block of that size, so asking for them costs no more.
+constexpr size_t rounded_size(size_t size) {
+  constexpr size_t kHeader = 8;
+  constexpr size_t kGrain = 16;
+  return (size + kHeader + kGrain - 1) / kGrain * kGrain - kHeader;
+}
+
+// The room in the block at `pointer`, which came from operator new. It depends on which blocks happened to be
+// free, so nothing that can be observed may follow from it, or a simulated run would not repeat.
 size_t allocation_size(void* pointer);
 
 // Sets the allocator up for a server. With `wanted`, the heap grows in huge pages, which take far fewer

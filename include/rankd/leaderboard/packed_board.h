@@ -16,7 +16,7 @@ class PackedBoard {
 
   std::unique_ptr<PlainBoard> unpack() const;
   size_t size() const;
-  size_t bytes() const { return allocation_size(block_.get()); }
+  size_t bytes() const;
   void prefetch() const { prefetch_bytes(block_.get(), 4 * kCacheLine); }
 
  private:

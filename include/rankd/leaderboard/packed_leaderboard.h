@@ -15,7 +15,7 @@ class PackedLeaderboard {
 
   std::unique_ptr<Leaderboard> unpack() const;
   size_t stored_members() const { return block_->members; }
-  size_t bytes() const { return allocation_size(block_.get()); }
+  size_t bytes() const { return rounded_size(sizeof(Block) + block_->size); }
 
  private:
   // The boards follow it, each as its kind, its number and the text of a PackedLeaf.

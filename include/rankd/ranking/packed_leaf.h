@@ -22,6 +22,7 @@ class PackedLeaf {
 
   // These read what write() wrote.
   static size_t count(const char* packed) { return header_of(packed).count; }
+  static size_t size_of(const char* packed, size_t words);
   // The index must be empty, and have the shape of the one that was packed.
   static void unpack(const char* packed, Index& index);
 

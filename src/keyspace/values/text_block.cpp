@@ -18,7 +18,9 @@ constexpr size_t kAllocatorRounding = 32;
 
 }  // namespace
 
-size_t TextBlock::bytes(TextBlock* block) { return block != nullptr ? allocation_size(block) : 0; }
+size_t TextBlock::bytes(const TextBlock* block) {
+  return block != nullptr ? rounded_size(sizeof(TextBlock) + block->size_) : 0;
+}
 
 void TextBlock::splice(Owner& block, size_t at, size_t removed,
                        std::initializer_list<std::string_view> pieces) {
@@ -33,7 +35,7 @@ void TextBlock::splice(Owner& block, size_t at, size_t removed,
   }
 
   const size_t needed = sizeof(TextBlock) + size;
-  const size_t room = bytes(block.get());
+  const size_t room = block ? allocation_size(block.get()) : 0;
   if (needed > room || room > 2 * needed + kAllocatorRounding) {
     const bool is_growing = needed > room && added < size && size > kLongestTightText;
     Owner moved(new (::operator new(needed + (is_growing ? size / 8 : 0))) TextBlock);

@@ -175,7 +175,7 @@ void ViewGraph::entry_changed(const leaderboard::Feed&, const leaderboard::Entry
   if (!level_.empty()) return;
   while (!next_level_.empty()) {
     level_.swap(next_level_);
-    std::sort(level_.begin(), level_.end());
+    std::ranges::sort(level_, {}, &View::name_);
     level_.erase(std::unique(level_.begin(), level_.end()), level_.end());
     for (View* const view : level_) recompute(*view, change.member);
     level_.clear();

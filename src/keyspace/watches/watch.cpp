@@ -85,6 +85,7 @@ void Watches::events_changed(const leaderboard::Feed& feed) {
 }
 
 void Watches::add(Watch& watch) {
+  watch.ticket_ = ++last_ticket_;
   boards_.insert(watch.board_);
   by_name_[watch.name_].insert(&watch);
   by_name_[std::string(KeyName(watch.name_).base)].insert(&watch);
@@ -102,8 +103,8 @@ void Watches::remove(Watch& watch) {
   }
 }
 
-const std::set<Watch*>& Watches::watches_on(std::string_view key) const {
-  static const std::set<Watch*> none;
+const Watches::Line& Watches::watches_on(std::string_view key) const {
+  static const Line none;
   const auto found = by_name_.find(key);
   return found != by_name_.end() ? found->second : none;
 }

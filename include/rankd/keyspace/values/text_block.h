@@ -19,8 +19,8 @@ class TextBlock {
   static std::string_view text(const TextBlock* block) {
     return block != nullptr ? std::string_view(block->data(), block->size_) : std::string_view();
   }
-  // The memory that the block takes.
-  static size_t bytes(TextBlock* block);
+  // The memory that the block takes, but for any room that it has to grow.
+  static size_t bytes(const TextBlock* block);
 
   // Puts the pieces in place of the `removed` bytes at offset `at`. It moves the text to another block
   // if this one is too small or much too large. No piece may point into the block.

@@ -43,6 +43,7 @@ class Watch {
   // Looks the name up again, and returns whether it now reads another board.
   bool relocate();
 
+  uint64_t ticket_ = 0;
   std::function<void()> on_change_;
   const ranking::Board* board_ = nullptr;  // what the name reads; it is only ever compared
   bool names_part_ = false;
@@ -73,15 +74,22 @@ class Watches final : public leaderboard::Listener {
  private:
   friend class Watch;
 
+  // Watches fire in the order in which they were made.
+  struct IsOlder {
+    bool operator()(const Watch* left, const Watch* right) const { return left->ticket_ < right->ticket_; }
+  };
+  using Line = std::set<Watch*, IsOlder>;
+
   void add(Watch& watch);
   void remove(Watch& watch);
-  const std::set<Watch*>& watches_on(std::string_view key) const;
+  const Line& watches_on(std::string_view key) const;
   void fire_on_key(std::string_view key, bool affects_parts);
   void fire_on_board(std::string_view key, const ranking::Board& board);
 
   // A name with an `@` is listed under its base too.
-  std::map<std::string, std::set<Watch*>, std::less<>> by_name_;
+  std::map<std::string, Line, std::less<>> by_name_;
   std::multiset<const ranking::Board*> boards_;  // the `board_` of each watch
+  uint64_t last_ticket_ = 0;
 };
 
 }  // namespace rankd::keyspace
