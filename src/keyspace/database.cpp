@@ -1,7 +1,5 @@
 #include "rankd/keyspace/database.h"
 
-#include "rankd/leaderboard/events/events.h"
-
 namespace rankd::keyspace {
 namespace {
 
@@ -44,7 +42,7 @@ Result<Value*> Database::find_part(std::string_view name, Purpose purpose) {
   return reading->exists() ? reading->value : nullptr;
 }
 
-Result<const Leaderboard*> Database::read_events(std::string_view name) {
+Result<const Leaderboard*> Database::read_stream_owner(std::string_view name) {
   if (!KeyName(name).could_be_stream() || keys().find(name)) {
     const auto value = find(name, Purpose::kReading);
     RANKD_TRY(value);

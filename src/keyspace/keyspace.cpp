@@ -96,13 +96,7 @@ std::unique_ptr<Watch> Keyspace::watch(Key key, std::function<void()> on_change)
   return std::make_unique<Watch>(database(key.db), key.name, std::move(on_change));
 }
 
-void Keyspace::on_final(std::function<void(Key, std::string_view)> listener) {
-  common_->on_final = std::move(listener);
-}
-
-void Keyspace::add_observer(Observer& observer) { common_->observers.push_back(&observer); }
-
-void Keyspace::remove_observer(Observer& observer) { std::erase(common_->observers, &observer); }
+Observers& Keyspace::observers() { return common_->observers; }
 
 void Keyspace::finish_freeing() { common_->reclaimer.wait(); }
 

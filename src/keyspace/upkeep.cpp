@@ -115,7 +115,7 @@ bool Upkeep::catch_up(std::string_view name, Leaderboard& board, Budget& budget)
     // The duties have changed the schedule both within their commits and after them.
     contents_.reschedule(name, board);
     if (board.vacant()) {
-      database_.commit(name, change::Drop{.keep_tokens = true});
+      database_.commit(name, change::Drop{.keep_annex = true});
       return true;
     }
     if (!done) return false;
@@ -159,9 +159,9 @@ void Upkeep::work(Job job, Budget& budget) {
       while (!budget.spent() && !contents_.erasures().empty())
         contents_.go_on_erasing(contents_.erasures().first_key(), budget);
       return;
-    case Job::kTokens:
+    case Job::kAnnexes:
       // A sweep does not say which keys it changes, so no keeper could be asked.
-      if (keepers.empty()) contents_.sweep_tokens(budget);
+      if (keepers.empty()) contents_.tidy_annexes(budget);
       return;
   }
 }

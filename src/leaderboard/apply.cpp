@@ -158,16 +158,19 @@ struct Leaderboard::Applier {
     return {};
   }
 
-  // A mark shows all that is derived as well, so a replica that is behind with that must finish it.
-  Status operator()(const change::SetMarks& set) const {
-    Budget unlimited = Budget::unlimited();
-    self.catch_up(now, unlimited, feed.outward());
-    return operator()<change::SetMarks>(set);
+  template <AnnexChange Kind>
+  Status operator()(const Kind&) const {
+    return fail("the change belongs to the key's annex");
   }
 
   // Every other kind is a feature's. A snapshot may hold one for a feature whose options have been lifted.
   template <typename Kind>
   Status operator()(const Kind& change) const {
+    // It goes by the derived boards, so a replica that is behind with those must finish them.
+    if constexpr (requires { Kind::kNeedsDerived; }) {
+      Budget unlimited = Budget::unlimited();
+      self.catch_up(now, unlimited, feed.outward());
+    }
     Feature& feature = self.features_.require(Features::position_for<Kind>(), self);
     Applying applying{self.options_, self.periods_, now, feed, self.schedule_};
     RANKD_TRY(static_cast<Features::For<Kind>&>(feature).apply(change, applying));

@@ -22,6 +22,7 @@
 #include "rankd/leaderboard/scoring/notes.h"
 #include "rankd/leaderboard/scoring/quotas.h"
 #include "rankd/leaderboard/scoring/streaks.h"
+#include "rankd/leaderboard/tokens/tokens.h"
 
 namespace rankd::leaderboard {
 
@@ -35,6 +36,11 @@ struct FeatureType {
 template <typename F, typename Kind>
 concept Applies = requires(F& feature, const Kind& change, Applying& applying) {
   feature.apply(change, applying);
+};
+
+template <typename F, typename Kind>
+concept Foresees = requires(const F& feature, const Kind& change, const VisitName& visit) {
+  feature.reach(change, visit);
 };
 
 template <typename... Fs>
@@ -59,11 +65,17 @@ struct FeatureList {
   }
   template <typename Kind>
   using For = std::tuple_element_t<position_for<Kind>(), std::tuple<Fs...>>;
+
+  template <typename Kind>
+  static constexpr bool has_own_reach = (Foresees<Fs, Kind> || ...);
 };
 
 // MATCHES and STREAK come first because they set the fields, which later options read.
 using Features =
     FeatureList<matches::Matches, Streaks, Gains, Quotas, Clamping, Notes, Groups, League, Acceptance,
                 Attempts, Idleness, History, Marks, Awards, Events, CommandEvents, Confirmations>;
+
+// Each key may have one of these beside its value.
+using RegisteredAnnex = Tokens;
 
 }  // namespace rankd::leaderboard

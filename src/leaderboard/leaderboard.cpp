@@ -26,7 +26,7 @@ Leaderboard::Leaderboard(std::unique_ptr<PlainBoard> plain) : Leaderboard(plain-
   periods_.adopt(std::move(plain));
 }
 
-const Leaderboard& Leaderboard::blank() {
+const Leaderboard& blank_leaderboard() {
   static const Leaderboard board(std::make_shared<const Options>());
   return board;
 }
@@ -62,14 +62,11 @@ Status Leaderboard::alter(const Options& wanted, Nanos now, const Feed& feed) {
   RANKD_TRY(options_->require_alterable_to(wanted));
   // A period that a replica has yet to drop must not be saved by a longer KEEP.
   while (periods_.is_dropping()) roll(now, feed);
-  // Whoever reads a mark lets go of it while the groupings still have the positions that it knows them by.
-  if (features_.recorder() != nullptr && wanted.groupings.size() != options_->groupings.size())
-    features_.recorder()->correcting({}, feed);
   // The boards point to the schemas that they were made with, so those must stay.
   Options altered = wanted;
   altered.schema = options_->schema;
   altered.empty_board = options_->empty_board;
-  std::ranges::copy(options_->groupings, altered.groupings.begin());
+  for (const auto& feature : features_) feature->altering(altered, feed);
   const SharedOptions old = std::exchange(options_, std::make_shared<const Options>(std::move(altered)));
   const bool only_declares =
       old->require_same(wanted).ok() && old->dedupe_may_be_old_default == wanted.dedupe_may_be_old_default;

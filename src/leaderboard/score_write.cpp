@@ -1,6 +1,5 @@
 #include "rankd/leaderboard/score_write.h"
 
-#include "rankd/leaderboard/confirmations/confirmations.h"
 #include "rankd/leaderboard/leaderboard.h"
 
 namespace rankd::leaderboard {
@@ -154,14 +153,15 @@ Submission amended(const Submission& sent, const Amendment& amendment, const Per
 }
 
 // Has the step begin where the command's earlier writes will have left the member.
-void begin_step(Step& step, PeriodId period, const Draft& draft, const Confirmations* confirmations) {
+void begin_step(Step& step, PeriodId period, const Draft& draft, const Leaderboard* leaderboard) {
   step.put.period = period;
   step.put.member = draft.submission.member;
   if (const Step* const earlier = draft.earlier_step(period)) {
     step.pending = earlier->changes ? &earlier->put.entry : earlier->pending;
     step.note_confirmed(earlier->confirmed);
-  } else if (confirmations != nullptr) {
-    step.note_confirmed(confirmations->find(period, step.put.member));
+  } else if (leaderboard != nullptr) {
+    for (const auto& feature : leaderboard->features())
+      step.note_confirmed(std::max(step.confirmed, feature->confirmed_at(period, step.put.member)));
   }
 }
 
@@ -182,7 +182,7 @@ Status add_step(ScoreWrite& write, const Leaderboard& leaderboard, const Draft& 
       amended(draft.submission, write.amendment, periods.series()[kind].timeline.kind());
   Step& step = kind == 0 ? write.first_step : write.later_steps.emplace_back();
   const PeriodId period = route.period(kind);
-  begin_step(step, period, draft, leaderboard.features().find<Confirmations>());
+  begin_step(step, period, draft, &leaderboard);
 
   if (route.late[kind] || write.amendment.ignored) {
     step.kind = route.late[kind] ? Outcome::kLate : Outcome::kHeldBack;

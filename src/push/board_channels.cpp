@@ -73,7 +73,7 @@ bool may_hear_closings(const engine::Channels& channels) {
 BoardChannels::BoardChannels(engine::Engine& engine, TopLists& lists) : engine_(engine), lists_(lists) {
   engine_.channels().set_publisher(this);
   engine_.scheduler().add([this](Budget& budget) { return announce_closings(budget); });
-  engine_.keyspace().on_final(
+  engine_.keyspace().observers().on_final(
       [this](keyspace::Key board, std::string_view final_key) { became_final(board, final_key); });
 }
 
@@ -101,7 +101,7 @@ void BoardChannels::queue_closing(keyspace::Key board, std::string_view final_ke
 }
 
 BoardChannels::~BoardChannels() {
-  engine_.keyspace().on_final({});
+  engine_.keyspace().observers().on_final({});
   engine_.channels().set_publisher(nullptr);
 }
 

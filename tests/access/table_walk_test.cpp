@@ -73,10 +73,10 @@ std::map<std::string, Words> sample_words() {
 class TableWalk : public Commands, private keyspace::Observer {
  protected:
   TableWalk() {
-    keyspace().add_observer(*this);
+    keyspace().observers().add(*this);
     restore_keys();
   }
-  ~TableWalk() override { keyspace().remove_observer(*this); }
+  ~TableWalk() override { keyspace().observers().remove(*this); }
 
   // Says whether the request worked for the default user.
   bool try_request(const Words& request) {

@@ -91,14 +91,14 @@ TEST_F(Dumping, GivesOnlyTheChosenKeysAndTheTokensOfVanishedOnes) {
   const auto make = [this](const std::string& prefix) {
     fill(prefix + "large", kLarge);
     submit(prefix + "gone", "ann", "1", "token");
-    database_.commit(prefix + "gone", change::Drop{.keep_tokens = true});
+    database_.commit(prefix + "gone", change::Drop{.keep_annex = true});
   };
   make("in:");
   const test::Units chosen = test::dump_at_once(keyspace_);
   make("out:");
   keyspace_.database(1).commit("in:elsewhere", change::SetString{"text"});
   Dump::Selection selection{[](Key key) { return key.db == 0 && key.name.starts_with("in:"); }};
-  for (const ranking::Index* const names : {&database_.keys().index(), &database_.tokens().names()}) {
+  for (const ranking::Index* const names : {&database_.keys().index(), &database_.annexes().names()}) {
     for (ranking::Cursor name = names->first(); name; name.advance()) {
       if (selection.has({0, name.member()})) selection.names.emplace_back(name.member());
     }

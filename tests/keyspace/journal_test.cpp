@@ -60,7 +60,7 @@ TEST_F(Journalling, ALongerDedupeRevivesNoTokenOnReplay) {
   auto edit = Edit::open(database_, "board");
   alter(*edit, *edit->options().altered(split("DEDUPE 1h", ' ')));
   restart();
-  EXPECT_FALSE(token_spent_at(*Edit::open(database_, "board"), "a", "token"));
+  EXPECT_FALSE(database_.annexes().knows("board", "a", keyspace_.time()));
 }
 
 TEST_F(Journalling, AMemberThatLeftAWindowLeavesItsMetadataOnReplay) {

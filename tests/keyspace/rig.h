@@ -9,7 +9,7 @@
 #include "rankd/keyspace/edits/removals.h"
 #include "rankd/keyspace/edits/scores.h"
 #include "rankd/keyspace/keyspace.h"
-#include "rankd/keyspace/tokens/spending.h"
+#include "rankd/leaderboard/tokens/tokens.h"
 
 namespace rankd::keyspace {
 
@@ -34,7 +34,11 @@ class Rig : public testing::Test {
     auto edit = Edit::open(database_, key);
     ASSERT_TRUE(
         keyspace::submit(*edit, {member, *edit->schema().parse_score(score), edit->options().mode}).ok());
-    if (!token.empty()) spend_token(*edit, member, token);
+    if (!token.empty()) {
+      database_.commit(
+          key, change::SpendToken{leaderboard::Tokens::id(member, token),
+                                  leaderboard::start_of_millisecond(edit->now()), edit->options().dedupe});
+    }
     edit->finish();
   }
 

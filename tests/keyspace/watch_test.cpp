@@ -49,7 +49,7 @@ TEST_F(Watching, ATopListIgnoresWritesBelowIt) {
 
 TEST_F(Watching, ClosingIsAnnouncedOnceWhenGraceEnds) {
   std::vector<std::string> closed;
-  keyspace_.on_final([&](Key, std::string_view key) { closed.emplace_back(key); });
+  keyspace_.observers().on_final([&](Key, std::string_view key) { closed.emplace_back(key); });
   create("game", "PERIODS day GRACE 1h");
   create("cup", fmt::format("CLOSES {} GRACE 0s", to_millis(kNoon + kHour)));
   for (const Nanos later : {kHour - 1, 12 * kHour}) {
@@ -62,7 +62,7 @@ TEST_F(Watching, ClosingIsAnnouncedOnceWhenGraceEnds) {
     finish_work();
   }
   EXPECT_EQ(closed, (std::vector<std::string>{"cup", "game@day:2024-10-04"}));
-  keyspace_.on_final({});
+  keyspace_.observers().on_final({});
 }
 
 }  // namespace rankd::keyspace

@@ -36,10 +36,7 @@ struct DumpPace {
 struct Common {
   Time time;
   Journal journal{time};
-  std::vector<Observer*> observers;
-  // Hears that a period such as `game@week:2026-W10` has become final, or that a board's CLOSES and GRACE
-  // have passed. It is no Observer, since every lookup and every write pays for each of those.
-  std::function<void(Key board, std::string_view final_key)> on_final;
+  Observers observers;
   Keepers keepers;
   DumpPace dump_pace;
   size_t most_unpacked = 4096;  // small boards in each database; see KeyTable

@@ -23,7 +23,7 @@ class Database {
   const Contents& contents() const { return contents_; }
   Upkeep& upkeep() { return upkeep_; }
   const KeyTable& keys() const { return contents_.keys(); }
-  const TokenTable& tokens() const { return contents_.tokens(); }
+  const Annexes& annexes() const { return contents_.annexes(); }
   const Lookups& lookups() const { return lookups_; }
 
   // kForever if the key does not expire. A part has its leaderboard's deadline.
@@ -54,7 +54,7 @@ class Database {
   const Value* peek(std::string_view name);
   // Brings `game` up to date and finds it, given `game@events`; null if it is no leaderboard. Any other name
   // is refused, unless it stands for nothing.
-  Result<const Leaderboard*> read_events(std::string_view name);
+  Result<const Leaderboard*> read_stream_owner(std::string_view name);
   // These two give a string, hash or set, or null for a missing key. They refuse any other type.
   template <typename T>
   Result<const T*> read_as(std::string_view name) {
@@ -91,7 +91,7 @@ class Database {
   Result<Value*> find_part(std::string_view name, Purpose purpose);
   void note_access(std::string_view name, Purpose purpose, bool exists) {
     if (purpose == Purpose::kReading) ++(exists ? lookups_.hits : lookups_.misses);
-    for (Observer* const observer : common_.observers) observer->looked_up({number_, name});
+    common_.observers.tell_lookup({number_, name});
   }
 
   int number_;

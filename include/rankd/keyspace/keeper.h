@@ -7,9 +7,14 @@
 #include "rankd/base/budget.h"
 #include "rankd/keyspace/key.h"
 
+namespace rankd::leaderboard {
+class Annex;
+}
+
 namespace rankd::keyspace {
 
-class Tokens;
+using leaderboard::Annex;
+
 class Value;
 struct Tables;
 
@@ -24,9 +29,9 @@ class Keeper {
   // The same if the work that time has made due on the key would take away what is needed. Otherwise true.
   virtual bool make_way_for_time(Key, Budget&) = 0;
 
-  // These follow a true answer of needs(). The tokens are null if the key had none.
+  // These follow a true answer of needs(). The annex is null if the key had none.
   virtual void value_dropped(Key, const std::shared_ptr<const Value>&) = 0;
-  virtual void tokens_dropped(Key, const std::shared_ptr<const Tokens>&) = 0;
+  virtual void annex_dropped(Key, const std::shared_ptr<const Annex>&) = 0;
 
   virtual void renamed(Key from, Key to) = 0;
   virtual void flushed(int db, const std::shared_ptr<const Tables>&) = 0;

@@ -64,12 +64,7 @@ class Keyspace {
   std::set<std::string_view> dependencies(int db, std::vector<std::string_view> names) const;
   std::unique_ptr<Watch> watch(Key key, std::function<void()> on_change = {});
 
-  // Any number may observe. Each must be removed before it is destroyed.
-  void add_observer(Observer& observer);
-  void remove_observer(Observer& observer);
-  // See Common::on_final.
-  void on_final(std::function<void(Key board, std::string_view final_key)> listener);
-
+  Observers& observers();
   // `admit` is asked whether memory can hold so many more bytes of views. It may be empty.
   void limit_growth(std::function<Status(size_t bytes)> admit);
   // Deleted boards are freed on another thread. This waits until their memory is back.

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <functional>
 #include <string_view>
+#include <vector>
 
 #include "rankd/keyspace/changes/change.h"
 
@@ -20,6 +23,36 @@ class Observer {
 
  protected:
   ~Observer() = default;
+};
+
+// Those of one keyspace. Each must be removed before it is destroyed.
+class Observers {
+ public:
+  using OnFinal = std::function<void(Key board, std::string_view final_key)>;
+
+  void add(Observer& observer) { all_.push_back(&observer); }
+  void remove(Observer& observer) { std::erase(all_, &observer); }
+  // It hears that a period such as `game@week:2026-W10` has become final, or that a board's CLOSES and GRACE
+  // have passed. It is no Observer, since every lookup and every write pays for each of those.
+  void on_final(OnFinal listener) { on_final_ = std::move(listener); }
+
+  void tell_lookup(Key key) const {
+    for (Observer* const observer : all_) observer->looked_up(key);
+  }
+  template <typename Kind>
+  void tell_change(Key key, const Kind& change) const {
+    for (Observer* const observer : all_) observer->changing(key, change);
+  }
+  void tell_final(Key board, std::string_view final_key) const {
+    if (on_final_) on_final_(board, final_key);
+  }
+  bool hold(Key key) const {
+    return std::ranges::any_of(all_, [&](const Observer* observer) { return observer->holds(key); });
+  }
+
+ private:
+  std::vector<Observer*> all_;
+  OnFinal on_final_;
 };
 
 }  // namespace rankd::keyspace

@@ -11,7 +11,7 @@ namespace rankd::keyspace {
 // What time it is for the data. It stands still between ticks, so a transaction sees one moment.
 class Time {
  public:
-  // The stamp that the next write gets. It never goes back, and periods, windows and tokens go by it.
+  // The stamp that the next write gets. It never goes back, and periods and features go by it.
   Nanos now() const { return now_; }
   // The clock at the last tick. Keys expire by it, as in Redis.
   Millis wall_clock() const { return wall_clock_; }

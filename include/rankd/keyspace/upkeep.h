@@ -20,7 +20,7 @@ class Upkeep {
     kViews,
     kTidying,
     kPacking,
-    kTokens,
+    kAnnexes,
     kErasures
   };
   static constexpr int kJobs = 8;

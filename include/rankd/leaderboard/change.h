@@ -19,6 +19,7 @@
 #include "rankd/leaderboard/matches/changes.h"
 #include "rankd/leaderboard/periods/period_kind.h"
 #include "rankd/leaderboard/scoring/changes.h"
+#include "rankd/leaderboard/tokens/changes.h"
 #include "rankd/ranking/schema.h"
 
 namespace rankd::leaderboard {
@@ -127,18 +128,17 @@ struct StartSeason {
 
 }  // namespace change
 
-using BoardChange =
-    std::variant<change::Put, change::Restore, change::Load, change::Erase, change::EraseRange, change::Clear,
-                 change::SetMeta, change::SetHidden, change::EraseEntry, change::EraseMeta,
-                 change::RenameMember, change::Forget, change::SetGroups, change::KeepGroups,
-                 change::SetAttempts, change::Touch, change::StartSeason, change::SetTier, change::Seat,
-                 change::CountSeats, change::EndRound, change::Remember, change::Unremember,
-                 change::CountWrites, change::SetRecord, change::CountMatches, change::RememberMatch,
-                 change::NamePlayer, change::DropMatch, change::ReviseMatch, change::SettleMatch,
-                 change::SpendMatchToken, change::SetMarks, change::Recall, change::SetNote,
-                 change::SetStints, change::AddEvent, change::DropEvents, change::EventProgress,
-                 change::OpenAwards, change::SetAward, change::LapseAwards, change::DropAwards,
-                 change::AwardProgress, change::Confirm, change::OpenQuota, change::EraseEntries>;
+using BoardChange = std::variant<
+    change::Put, change::Restore, change::Load, change::Erase, change::EraseRange, change::Clear,
+    change::SetMeta, change::SetHidden, change::EraseEntry, change::EraseMeta, change::RenameMember,
+    change::Forget, change::SetGroups, change::KeepGroups, change::SetAttempts, change::Touch,
+    change::StartSeason, change::SetTier, change::Seat, change::CountSeats, change::EndRound,
+    change::Remember, change::Unremember, change::CountWrites, change::SetRecord, change::CountMatches,
+    change::RememberMatch, change::NamePlayer, change::DropMatch, change::ReviseMatch, change::SettleMatch,
+    change::SpendMatchToken, change::SetMarks, change::Recall, change::SetNote, change::SetStints,
+    change::AddEvent, change::DropEvents, change::EventProgress, change::OpenAwards, change::SetAward,
+    change::LapseAwards, change::DropAwards, change::AwardProgress, change::Confirm, change::OpenQuota,
+    change::EraseEntries, change::SpendToken>;
 
 // Takes one change. Whoever emits changes stops at the first error that it returns.
 using Emit = std::function<Status(const BoardChange&)>;

@@ -4,7 +4,8 @@
 #include "rankd/leaderboard/hooks/holding.h"
 #include "rankd/leaderboard/hooks/planning.h"
 #include "rankd/leaderboard/hooks/timing.h"
-#include "rankd/leaderboard/part.h"
+#include "rankd/leaderboard/parts/part.h"
+#include "rankd/leaderboard/reach.h"
 
 namespace rankd::leaderboard {
 
@@ -33,6 +34,8 @@ struct Applying {
 //   explicit F(const Leaderboard& owner);
 //   static std::span<const Option> options();          it is used by a board that sets any of them
 //   Status apply(const change::Kind&, Applying&);      for each kind of change that it stores
+//   Reach reach(const change::Kind&, const VisitName&) const;     for each of those that alters other rows
+//                                                      than its `member`'s. Without either, it ends a walk.
 //
 // Its hooks are private, since only the leaderboard calls them. Its public methods are for its commands.
 // docs/internals/architecture.md says where to register a new one.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "rankd/leaderboard/feature_set.h"
-#include "rankd/leaderboard/part.h"
+#include "rankd/leaderboard/parts/part.h"
 #include "rankd/leaderboard/periods/periods.h"
 
 namespace rankd::leaderboard {
@@ -58,7 +58,6 @@ class Leaderboard {
   friend class PackedLeaderboard;
   struct Applier;
 
-  static const Leaderboard& blank();
   // The feed on which the key's own boards announce their changes.
   Feed with_features(const Feed& outside) const { return outside.with(features_.audience()); }
   bool hides(std::string_view member) const { return !hidden_.empty() && hidden_.find(member); }
@@ -81,10 +80,13 @@ class Leaderboard {
   Schedule schedule_{.derived = kLongAgo};
 };
 
+// An empty one, with no options set.
+const Leaderboard& blank_leaderboard();
+
 template <typename F>
 const F& Leaderboard::feature() const {
   if (const F* const held = features_.find<F>()) return *held;
-  static const F unused(blank());
+  static const F unused(blank_leaderboard());
   return unused;
 }
 

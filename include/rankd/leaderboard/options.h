@@ -11,11 +11,11 @@
 #include "rankd/leaderboard/display/options.h"
 #include "rankd/leaderboard/durations.h"
 #include "rankd/leaderboard/events/options.h"
-#include "rankd/leaderboard/groups/options.h"
 #include "rankd/leaderboard/history/options.h"
 #include "rankd/leaderboard/league/options.h"
 #include "rankd/leaderboard/marks/options.h"
 #include "rankd/leaderboard/matches/options.h"
+#include "rankd/leaderboard/parts/options.h"
 #include "rankd/leaderboard/periods/period_kind.h"
 #include "rankd/leaderboard/scoring/options.h"
 #include "rankd/ranking/board.h"
@@ -75,7 +75,7 @@ struct BasicOptions {
 // comparing, the commands' syntax, LB.INFO and the log all go by that table.
 struct Options : BasicOptions,
                  ScoringOptions,
-                 GroupOptions,
+                 PartOptions,
                  LeagueOptions,
                  ContestOptions,
                  HistoryOptions,

@@ -50,7 +50,7 @@ struct Sequence {
 // Listing must be quick, so what is large goes in tables. A walk that pauses still shows each table as it
 // was when it was listed, since it describes a member's rows early if a change to that member is coming.
 // That asks one thing of a change: it names its member `member`, and alters no row of another. Any other
-// change ends the walk, unless keyspace/walk/concerned.cpp says whom it concerns.
+// change ends the walk, unless its feature has a reach() for it.
 class Outline {
  public:
   virtual void add(const BoardChange& change) = 0;

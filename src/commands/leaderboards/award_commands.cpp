@@ -2,9 +2,9 @@
 
 #include "commands/boards.h"
 #include "commands/families.h"
-#include "rankd/keyspace/tokens/spending.h"
 #include "rankd/leaderboard/awards/awards.h"
 #include "readers.h"
+#include "tokens.h"
 
 namespace rankd::commands {
 namespace {
@@ -47,7 +47,7 @@ Status lb_claim(Call& call) {
   const auto member = args.member();
   const auto name = args.text();
   std::optional<std::string_view> token;
-  if (args.take("ID")) token = read_bytes(args, "the ID token", keyspace::Tokens::kMaxToken);
+  if (args.take("ID")) token = read_bytes(args, "the ID token", leaderboard::Tokens::kMaxToken);
   expect_end(args, "ID");
   auto edit = edit_key(call, key);
   RANKD_TRY(edit);

@@ -82,8 +82,7 @@ Status lb_find(Call& call) {
                             ? reading->leaderboard->feature<leaderboard::Events>().log().count_of(member)
                             : 0;
   if (events > 0) facts.add("events", {{"member", std::string(member)}, {"number", std::to_string(events)}});
-  const keyspace::Tokens* const tokens = database_of(call).tokens().find(key);
-  if (tokens != nullptr && tokens->knows(member, call.keyspace.time()))
+  if (database_of(call).annexes().knows(key, member, call.keyspace.time()))
     facts.add("tokens", {{"member", std::string(member)}});
   facts.write(call.reply);
   return {};

@@ -23,11 +23,8 @@ bool travels_as_bytes(const keyspace::Change& change) {
   using namespace keyspace::change;
   const bool is_newer = change.index() > keyspace::Change(CountWrites{}).index() &&
                         !std::holds_alternative<EraseEntries>(change);
-  const auto is_token = [](const auto& kind) {
-    return requires { kind.lifetime; };
-  };
   return std::holds_alternative<Remember>(change) || std::holds_alternative<CountWrites>(change) ||
-         std::visit(is_token, change) || (is_newer && keyspace::to_board_change(change));
+         std::holds_alternative<SpendToken>(change) || (is_newer && keyspace::to_board_change(change));
 }
 
 std::optional<std::string_view> member_of(const keyspace::Change& change) {

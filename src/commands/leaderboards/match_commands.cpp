@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include "commands/families.h"
+#include "match_edits.h"
 #include "rankd/engine/tasks/task.h"
-#include "rankd/keyspace/edits/match_edits.h"
 #include "rankd/leaderboard/matches/match_list.h"
 #include "rankd/leaderboard/matches/match_plans.h"
 #include "rankd/ranking/prefetcher.h"
 #include "rows.h"
+#include "tokens.h"
 
 namespace rankd::commands {
 namespace {
@@ -60,7 +61,7 @@ struct MatchRequest {
     if (args.take("AT")) {
       match.at = read_time(args, "AT");
     } else if (args.take("ID")) {
-      token = keyspace::Tokens::id({}, read_bytes(args, "the ID token", keyspace::Tokens::kMaxToken));
+      token = leaderboard::Tokens::id({}, read_bytes(args, "the ID token", leaderboard::Tokens::kMaxToken));
     } else if (args.take("META")) {
       match.meta = read_bytes(args, "META", keyspace::Edit::kMaxMeta);
     } else if (args.take("SIDES")) {
@@ -190,7 +191,7 @@ Status lb_match(Call& call) {
   if (request.token)
     changes->add(
         leaderboard::change::SpendMatchToken{*request.token, leaderboard::start_of_millisecond(now), id});
-  RANKD_TRY(keyspace::commit_match(*edit, *changes, match.members));
+  RANKD_TRY(commit_match(*edit, *changes, match.members));
   if (!match.at) edit->database().common().time.use_stamp();
   return reply.write(call, id);
 }
@@ -302,7 +303,7 @@ Status lb_unmatch(Call& call) {
   RANKD_TRY(require_matches(key, edit->options(), true));
   const leaderboard::Changes changes = matches::plan_unmatch(*edit->leaderboard(), id, call.keyspace.time());
   if (changes.empty()) return answer_whether(call, false);
-  RANKD_TRY(keyspace::commit_match_correction(*edit, changes, "revoked"));
+  RANKD_TRY(commit_match_correction(*edit, changes, "revoked"));
   // The later matches are played again as the board's duty, for which commands on its key wait. A few are
   // done here, so that they reach the replicas together with this command.
   Budget budget = Budget::of_steps(engine::kMostStepsAtOnce);
@@ -344,7 +345,7 @@ Status lb_adjust(Call& call) {
   const auto changes =
       matches::plan_adjustment(*edit->leaderboard(), member, adjustments, call.keyspace.time());
   RANKD_TRY(changes);
-  RANKD_TRY(keyspace::commit_match_correction(*edit, *changes, "fixed"));
+  RANKD_TRY(commit_match_correction(*edit, *changes, "fixed"));
   edit->database().common().time.use_stamp();
   call.reply.ok();
   return {};

@@ -21,10 +21,10 @@ struct Stream {
 
 // A name that stands for nothing reads as an empty stream, and so does that of a board without EVENTS.
 Result<Stream> open_stream(Call& call, std::string_view key) {
-  static const keyspace::Leaderboard none(std::make_shared<const keyspace::Options>());
-  const auto board = database_of(call).read_events(key);
+  const auto board = database_of(call).read_stream_owner(key);
   RANKD_TRY(board);
-  return Stream{KeyName(key).base, &(*board != nullptr ? **board : none).feature<Events>()};
+  return Stream{KeyName(key).base,
+                &(*board != nullptr ? **board : leaderboard::blank_leaderboard()).feature<Events>()};
 }
 
 std::optional<uint64_t> parse_id_half(std::string_view text) {

@@ -1,7 +1,7 @@
 #include "submit.h"
 
-#include "rankd/keyspace/tokens/spending.h"
 #include "rankd/leaderboard/confirmations/confirmations.h"
+#include "tokens.h"
 
 namespace rankd::commands {
 namespace {
@@ -42,7 +42,7 @@ void Submit::read_option(Arguments& args) {
   } else if (args.take("META")) {
     meta_ = read_bytes(args, "META", keyspace::Edit::kMaxMeta);
   } else if (args.take("ID")) {
-    token_ = read_bytes(args, "the ID token", keyspace::Tokens::kMaxToken);
+    token_ = read_bytes(args, "the ID token", leaderboard::Tokens::kMaxToken);
   } else if (args.take("GROUP")) {
     if (args.remaining() < 2) args.fail(fail("syntax error: GROUP needs a grouping and a group"));
     groups_.push_back({args.text(), args.text()});

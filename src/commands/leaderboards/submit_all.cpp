@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "rankd/keyspace/tokens/spending.h"
 #include "submit.h"
+#include "tokens.h"
 
 namespace rankd::commands {
 namespace {

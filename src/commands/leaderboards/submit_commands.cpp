@@ -2,9 +2,9 @@
 
 #include "commands/families.h"
 #include "commands/text_reply.h"
-#include "rankd/keyspace/tokens/spending.h"
 #include "rankd/leaderboard/groups/regroup.h"
 #include "submit.h"
+#include "tokens.h"
 
 namespace rankd::commands {
 namespace {

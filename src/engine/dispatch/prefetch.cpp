@@ -4,7 +4,7 @@
 
 #include "rankd/keyspace/database.h"
 #include "rankd/keyspace/keyspace.h"
-#include "rankd/leaderboard/groups/group_boards.h"
+#include "rankd/leaderboard/parts/group_boards.h"
 #include "rankd/ranking/prefetcher.h"
 
 namespace rankd::engine {

@@ -28,12 +28,12 @@ bool changes_unwritten(keyspace::Keyspace& keyspace, keyspace::Key key) {
 Tracking::Tracking(Engine& engine)
     : engine_(engine), table_(engine.keyspace(), [this](keyspace::Key key) { return author_of(key); }) {}
 
-Tracking::~Tracking() { engine_.keyspace().remove_observer(*this); }
+Tracking::~Tracking() { engine_.keyspace().observers().remove(*this); }
 
 void Tracking::start(Session& session, Tracker tracker) {
   for (const std::string& prefix : tracker.prefixes) prefixes_.add(prefix, session.id);
   session.tracker = std::make_unique<Tracker>(std::move(tracker));
-  if (!active()) engine_.keyspace().add_observer(*this);
+  if (!active()) engine_.keyspace().observers().add(*this);
   trackers_[session.id] = &session;
 }
 
@@ -44,7 +44,7 @@ void Tracking::stop(Session& session) {
   session.tracker.reset();
   trackers_.erase(session.id);
   if (active()) return;
-  engine_.keyspace().remove_observer(*this);
+  engine_.keyspace().observers().remove(*this);
   engine_.scheduler().wake();
 }
 

@@ -5,7 +5,7 @@
 #include "http/errors.h"
 #include "http/json.h"
 #include "rankd/base/text.h"
-#include "rankd/leaderboard/part_name.h"
+#include "rankd/leaderboard/parts/part_name.h"
 #include "route.h"
 
 namespace rankd::http {

@@ -3,7 +3,7 @@
 #include "http/json.h"
 #include "http/profiles.h"
 #include "rankd/base/text.h"
-#include "rankd/leaderboard/part_name.h"
+#include "rankd/leaderboard/parts/part_name.h"
 #include "route.h"
 
 namespace rankd::http {

@@ -3,7 +3,7 @@
 #include "http/errors.h"
 #include "http/json.h"
 #include "rankd/base/text.h"
-#include "rankd/leaderboard/part_name.h"
+#include "rankd/leaderboard/parts/part_name.h"
 #include "rankd/push/rows.h"
 #include "rankd/ranking/schema.h"
 #include "route.h"

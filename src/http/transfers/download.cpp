@@ -2,7 +2,7 @@
 
 #include "http/json.h"
 #include "rankd/import/formats.h"
-#include "rankd/leaderboard/part_name.h"
+#include "rankd/leaderboard/parts/part_name.h"
 
 namespace rankd::http {
 namespace {

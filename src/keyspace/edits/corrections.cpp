@@ -1,7 +1,6 @@
 #include "rankd/keyspace/edits/corrections.h"
 
 #include "rankd/keyspace/edits/telling.h"
-#include "rankd/keyspace/tokens/spending.h"
 
 namespace rankd::keyspace {
 namespace {
@@ -25,7 +24,7 @@ Status require_fixable(std::string_view name, const Reading& reading) {
 }
 
 bool knows(const Edit& edit, std::string_view member) {
-  if (has_tokens_of(edit.database(), edit.name(), member)) return true;
+  if (edit.database().annexes().knows(edit.name(), member, edit.now())) return true;
   return edit.leaderboard() != nullptr ? edit.leaderboard()->knows(member, edit.now())
                                        : static_cast<bool>(edit.board().find(member));
 }
@@ -80,7 +79,7 @@ bool set_hidden(Edit& edit, std::string_view member, bool hidden) {
   return true;
 }
 
-// These two commit past the edit, which would make the key if only tokens are left of it.
+// These two commit past the edit, which would make the key if only its annex is left of it.
 Result<bool> rename_member(Edit& edit, std::string_view member, std::string_view name) {
   if (!knows(edit, member)) return false;
   if (name == member)
@@ -100,8 +99,8 @@ bool forget_member(Edit& edit, std::string_view member) {
   return true;
 }
 
-bool forget_tokens(Database& database, std::string_view name, std::string_view member) {
-  if (!has_tokens_of(database, name, member)) return false;
+bool forget_in_annex(Database& database, std::string_view name, std::string_view member) {
+  if (!database.annexes().knows(name, member, database.common().time.now())) return false;
   if (auto edit = Edit::open(database, name); edit.ok()) return forget_member(*edit, member);
   database.commit(name, change::Forget{member});
   return true;

@@ -95,7 +95,7 @@ void Edit::finish() {
 }
 
 [[gnu::noinline]] void Edit::drop() {
-  database_->commit(name_, change::Drop{.keep_tokens = true});
+  database_->commit(name_, change::Drop{.keep_annex = true});
   *this = Edit(*database_, name_, read_missing(database_->common(), name_));
 }
 

@@ -12,9 +12,9 @@ namespace {
 
 using Purpose = Database::Purpose;
 
-// The tokens of a board that has emptied go too.
+// The annex of a board that has emptied goes too.
 void drop(Database& database, std::string_view name) {
-  if (database.keys().find(name) || database.tokens().find(name) != nullptr)
+  if (database.keys().find(name) || database.annexes().find(name) != nullptr)
     database.commit(name, change::Drop{});
 }
 
@@ -175,8 +175,8 @@ Status declare_view(Database& database, std::string_view name, const ViewDefinit
 size_t bytes_of(const Database& database, std::string_view name) {
   const Value* const value = database.keys().peek(name);
   if (value == nullptr) return database.locate(name)->board().bytes();
-  const Tokens* const tokens = database.tokens().find(name);
-  return name.size() + value->bytes() + (tokens != nullptr ? tokens->bytes() : 0);
+  const Annex* const annex = database.annexes().find(name);
+  return name.size() + value->bytes() + (annex != nullptr ? annex->bytes() : 0);
 }
 
 }  // namespace rankd::keyspace

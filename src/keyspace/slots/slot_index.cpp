@@ -6,7 +6,7 @@ namespace rankd::keyspace {
 namespace {
 
 std::array<ranking::Word, 1> place_of_slot(size_t slot, SlotIndex::Holds holds) {
-  return {slot + (holds == SlotIndex::Holds::kOnlyTokens ? kHashSlots : 0)};
+  return {slot + (holds == SlotIndex::Holds::kOnlyAnnex ? kHashSlots : 0)};
 }
 
 }  // namespace
@@ -39,13 +39,13 @@ std::vector<std::string> SlotIndex::keys_in(HashSlot slot, size_t most) const {
 
 std::vector<std::string> SlotIndex::names_in(SlotRange slots, size_t most) const {
   std::vector<std::string> names;
-  for (const Holds holds : {Holds::kKey, Holds::kOnlyTokens}) append(positions(slots, holds), most, names);
+  for (const Holds holds : {Holds::kKey, Holds::kOnlyAnnex}) append(positions(slots, holds), most, names);
   return names;
 }
 
 std::vector<std::string> SlotIndex::next_without_key() {
   constexpr size_t kFew = 32;
-  ranking::Range all = positions({0, kHashSlots - 1}, Holds::kOnlyTokens);
+  ranking::Range all = positions({0, kHashSlots - 1}, Holds::kOnlyAnnex);
   if (next_without_key_ >= all.size()) next_without_key_ = 0;
   all.from += std::exchange(next_without_key_, next_without_key_ + kFew);
   std::vector<std::string> names;

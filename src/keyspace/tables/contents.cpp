@@ -9,8 +9,8 @@ namespace rankd::keyspace {
 Contents::Contents(int number, Common& common) : number_(number), common_(common) {
   common_.databases[number] = this;
   on_closed_ = [this](std::string_view key, std::string_view period) {
-    if (common_.on_final)
-      common_.on_final({number_, key}, period.empty() ? std::string(key) : KeyName::of_part(key, period));
+    common_.observers.tell_final({number_, key},
+                                 period.empty() ? std::string(key) : KeyName::of_part(key, period));
   };
 }
 
@@ -23,7 +23,7 @@ leaderboard::Feed Contents::feed_of(std::string_view name) {
 }
 
 void Contents::adopt(Contents& other) {
-  for (Observer* const observer : common_.observers) observer->changing({number_, {}}, change::Flush{});
+  common_.observers.tell_change({number_, {}}, change::Flush{});
   views_.clear();
   views_.swap(other.views_);
   replace(std::exchange(other.tables_, {}), std::exchange(other.stored_members_, 0));
@@ -41,10 +41,7 @@ void Contents::pack_oldest_board() {
         [this](const ranking::Board& board) { return views_.reads(board) || watches_.reads(board); });
   }
   tables_.keys.pack_oldest_leaderboard([this](std::string_view name) {
-    return views_.count_readers(name) > 0 || watches_.has(name) ||
-           std::ranges::any_of(common_.observers, [&](const Observer* each) {
-             return each->holds({number_, name});
-           });
+    return views_.count_readers(name) > 0 || watches_.has(name) || common_.observers.hold({number_, name});
   });
 }
 
@@ -73,15 +70,15 @@ Value Contents::detach(std::string_view name) {
 void Contents::index_slot(std::string_view name) {
   using Holds = SlotIndex::Holds;
   if (!common_.is_shard || number_ != 0) return;
-  const Holds without_key = tokens().find(name) != nullptr ? Holds::kOnlyTokens : Holds::kNothing;
+  const Holds without_key = annexes().find(name) != nullptr ? Holds::kOnlyAnnex : Holds::kNothing;
   tables_.slots.set(name, keys().find(name) ? Holds::kKey : without_key);
 }
 
-void Contents::sweep_tokens(Budget& budget) {
-  tables_.tokens.sweep(common_.time.now(), budget, common_.reclaimer);
+void Contents::tidy_annexes(Budget& budget) {
+  tables_.annexes.tidy(common_.time.now(), budget, common_.reclaimer);
   if (!common_.is_shard || number_ != 0) return;
   for (const std::string& name : tables_.slots.next_without_key()) {
-    if (tokens().find(name) == nullptr) index_slot(name);
+    if (annexes().find(name) == nullptr) index_slot(name);
   }
 }
 
@@ -93,10 +90,10 @@ void Contents::drop_value(std::string_view name) {
   common_.reclaimer.retire(std::move(dropped), bytes);
 }
 
-void Contents::drop_tokens(std::string_view name) {
-  if (!common_.keepers.need({number_, name})) return tables_.tokens.drop(name, common_.reclaimer);
-  const std::shared_ptr<const Tokens> dropped = tables_.tokens.take(name);
-  for (Keeper* const keeper : common_.keepers) keeper->tokens_dropped({number_, name}, dropped);
+void Contents::drop_annex(std::string_view name) {
+  if (!common_.keepers.need({number_, name})) return tables_.annexes.drop(name, common_.reclaimer);
+  const std::shared_ptr<const Annex> dropped = tables_.annexes.take(name);
+  for (Keeper* const keeper : common_.keepers) keeper->annex_dropped({number_, name}, dropped);
 }
 
 void Contents::clear_for_keepers(std::string_view name, PlainBoard& plain) {
@@ -124,7 +121,7 @@ void Contents::replace(Tables tables, size_t stored_members) {
   stored_members_ = stored_members;
   watches_.all_keys_changing();
   for (Keeper* const keeper : common_.keepers) keeper->flushed(number_, old);
-  if (!old->keys.index().empty() || !old->tokens.names().empty()) common_.reclaimer.retire(std::move(old));
+  if (!old->keys.index().empty() || !old->annexes.names().empty()) common_.reclaimer.retire(std::move(old));
 }
 
 void Contents::reschedule(std::string_view name, const leaderboard::Schedule& from,

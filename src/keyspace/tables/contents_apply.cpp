@@ -50,7 +50,8 @@ struct Contents::Applier {
       }));
       contents.watches_.key_changed(name, true);
     }
-    contents.tables_.tokens.set_lifetime(name, (*options)->dedupe, common.time.now());
+    contents.tables_.annexes.work_on(name,
+                                     [&](Annex& annex) { annex.declared(**options, common.time.now()); });
     return {};
   }
 
@@ -70,7 +71,7 @@ struct Contents::Applier {
   Status operator()(const change::Drop& drop) const {
     if (value != nullptr) contents.drop_value(name);
     contents.tables_.erasures.drop(name);
-    if (!drop.keep_tokens) contents.drop_tokens(name);
+    if (!drop.keep_annex) contents.drop_annex(name);
     contents.index_slot(name);
     return {};
   }
@@ -83,10 +84,10 @@ struct Contents::Applier {
     if (const View* const view = value->as<View>())
       RANKD_TRY(target.views_.check(rename.name, view->definition().sources));
     const Millis deadline = KeyTable::deadline(contents.keys().find(name));
-    target.drop_tokens(rename.name);
+    target.drop_annex(rename.name);
     target.attach(rename.name, deadline, contents.detach(name));
     contents.tables_.erasures.move(name, target.tables_.erasures, rename.name);
-    contents.tables_.tokens.move(name, target.tables_.tokens, rename.name);
+    contents.tables_.annexes.move(name, target.tables_.annexes, rename.name);
     for (Keeper* const keeper : common.keepers)
       keeper->renamed({contents.number_, name}, {rename.db, rename.name});
     return {};
@@ -107,7 +108,7 @@ struct Contents::Applier {
       contents.attach(name, deadline, source.detach(name));
     }
     source.tables_.erasures.move(name, contents.tables_.erasures, name);
-    source.tables_.tokens.move(name, contents.tables_.tokens, name);
+    source.tables_.annexes.move(name, contents.tables_.annexes, name);
     contents.index_slot(name);
     return {};
   }
@@ -126,24 +127,27 @@ struct Contents::Applier {
     return {};
   }
 
-  Status operator()(const change::SpendToken& token) const {
-    if (token.lifetime < 0) return fail("the token's lifetime is negative");
-    contents.tables_.tokens.spend(name, token, common.time.now());
+  template <leaderboard::AnnexChange Kind>
+  Status operator()(const Kind& change) const {
+    RANKD_TRY(contents.tables_.annexes.apply(name, change, common.time.now()));
     if (value == nullptr) contents.index_slot(name);
     return {};
   }
 
-  // These two also concern the member's tokens, which may be all that is left of the key.
+  // These two also concern the annex, which may be all that is left of the key.
   Status operator()(const change::RenameMember& rename) const {
     if (rename.member == rename.name) return fail("a member cannot be renamed to itself");
     if (value != nullptr) RANKD_TRY(on_board(rename));
-    contents.tables_.tokens.remove_member(name, rename.name);
-    contents.tables_.tokens.remove_member(name, rename.member, rename.name);
+    contents.tables_.annexes.work_on(name, [&](Annex& annex) {
+      annex.forget(rename.name);
+      annex.rename(rename.member, rename.name);
+      annex.forget(rename.member);
+    });
     return {};
   }
   Status operator()(const change::Forget& forget) const {
     if (value != nullptr && value->is_board() && value->as<View>() == nullptr) RANKD_TRY(on_board(forget));
-    contents.tables_.tokens.remove_member(name, forget.member);
+    contents.tables_.annexes.work_on(name, [&](Annex& annex) { annex.forget(forget.member); });
     return {};
   }
 
@@ -155,7 +159,7 @@ struct Contents::Applier {
     if (target == nullptr) return wrong_type();
     RANKD_TRY(keyspace::apply(*target, change));
     if constexpr (requires { made.empty(); }) {
-      if (target->empty()) return (*this)(change::Drop{.keep_tokens = true});
+      if (target->empty()) return (*this)(change::Drop{.keep_annex = true});
     }
     if (value != nullptr) {
       contents.watches_.key_changed(name);
@@ -210,13 +214,13 @@ Status Contents::apply(std::string_view name, const Change& change) {
 }
 
 Status Contents::apply_now(std::string_view name, const Change& change) {
-  for (Observer* const observer : common_.observers) observer->changing({number_, name}, change);
+  common_.observers.tell_change({number_, name}, change);
   return std::visit(Applier{*this, common_, name, keys().peek(name)}, change);
 }
 
 void Contents::apply(std::string_view name, Value& value, const change::Put& put,
                      const std::optional<ranking::Lookup>& lookup) {
-  for (Observer* const observer : common_.observers) observer->changing({number_, name}, put);
+  common_.observers.tell_change({number_, name}, put);
   auto* const plain = value.as<PlainBoard>();
   if (plain == nullptr) {
     Leaderboard& board = *value.as<Leaderboard>();

@@ -104,7 +104,7 @@ Status describe_database(const Database& database,
     return describer.take_status();
   };
   for (Cursor key = database.keys().index().first(); key; key.advance()) RANKD_TRY(describe_one(key));
-  for (Cursor key = database.tokens().names().first(); key; key.advance()) {
+  for (Cursor key = database.annexes().names().first(); key; key.advance()) {
     if (!database.keys().find(key.member())) RANKD_TRY(describe_one(key));
   }
   return {};

@@ -6,7 +6,6 @@
 #include "rankd/keyspace/database.h"
 #include "rankd/keyspace/keyspace.h"
 #include "rankd/keyspace/walk/describe.h"
-#include "rankd/keyspace/walk/upheaval.h"
 
 namespace rankd::keyspace {
 
@@ -20,12 +19,12 @@ Dump::Dump(Keyspace& keyspace, Receiver receiver, Selection selection)
   for (int db = 0; db <= kStagingDatabase; ++db) scans_[db].tables = &common_.databases[db]->tables();
   unit_.add({}, change::Advance{time_});
   if (common_.arrivals && !filter_) arrived_ = common_.arrivals->pieces();
-  common_.observers.push_back(this);
+  common_.observers.add(*this);
   common_.keepers.add(*this);
 }
 
 Dump::~Dump() {
-  std::erase(common_.observers, static_cast<Observer*>(this));
+  common_.observers.remove(*this);
   common_.keepers.remove(*this);
   for (Scan& scan : scans_) retire(scan);
   if (!open_.empty()) common_.reclaimer.retire(std::move(open_));
@@ -48,8 +47,8 @@ void Dump::work(Budget& budget) {
       arrived_.pop_front();
     } else if (db_ == 0 && filter_) {
       take_chosen(budget);
-    } else if (scans_[db_].token_spot) {
-      scan_tokens(scans_[db_], budget);
+    } else if (scans_[db_].annex_spot) {
+      scan_annexes(scans_[db_], budget);
     } else {
       scan_keys(scans_[db_], budget);
     }
@@ -71,10 +70,10 @@ void Dump::take_chosen(Budget& budget) {
   take({0, name}, budget);
 }
 
-void Dump::scan_tokens(Scan& scan, Budget& budget) {
+void Dump::scan_annexes(Scan& scan, Budget& budget) {
   constexpr size_t kFew = 16;
   std::vector<ranking::Cursor> names;
-  const uint64_t next = scan.tables->tokens.names().scan(*scan.token_spot, kFew, names);
+  const uint64_t next = scan.tables->annexes.names().scan(*scan.annex_spot, kFew, names);
   for (const ranking::Cursor name : names) {
     const Key key{db_, name.member()};
     budget.spend();
@@ -83,7 +82,7 @@ void Dump::scan_tokens(Scan& scan, Budget& budget) {
     scan.passed_over.set(key.name, {});
     take(key, budget);
   }
-  scan.token_spot = next != 0 ? std::optional(next) : std::nullopt;
+  scan.annex_spot = next != 0 ? std::optional(next) : std::nullopt;
 }
 
 void Dump::scan_keys(Scan& scan, Budget& budget) {
@@ -113,10 +112,10 @@ void Dump::take(Key key, Budget& budget) {
   if (scan.flushed) handle->inherit(scan.flushed);
   const ranking::Cursor entry = scan.tables->keys.find(key.name);
   const Value* const value = entry ? &KeyTable::value(entry) : nullptr;
-  const Tokens* const tokens = handle->tokens();
+  const Annex* const annex = handle->annex();
   const bool may_grow =
       value != nullptr && value->as<View>() == nullptr && value->as<StringValue>() == nullptr;
-  const size_t bytes = (may_grow ? value->bytes() : 0) + (tokens != nullptr ? tokens->bytes() : 0);
+  const size_t bytes = (may_grow ? value->bytes() : 0) + (annex != nullptr ? annex->bytes() : 0);
 
   const size_t most = common_.dump_pace.most_bytes_at_once;
   if (bytes <= (receiver_.is_full() ? std::min(most, kOpenKeyBytes) : most)) {

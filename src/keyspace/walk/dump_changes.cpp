@@ -4,7 +4,6 @@
 #include "rankd/keyspace/database.h"
 #include "rankd/keyspace/keyspace.h"
 #include "rankd/keyspace/walk/dump.h"
-#include "rankd/keyspace/walk/upheaval.h"
 
 namespace rankd::keyspace {
 
@@ -24,7 +23,7 @@ Dump::OpenKey* Dump::prepare(Key key, bool may_move) {
 
   scan.passed_over.set(key.name, {});
   steps_owed_ += common_.dump_pace.steps_per_kept;
-  if (entry ? !is_behind : scan.token_spot && scan.tables->tokens.find(key.name) != nullptr) {
+  if (entry ? !is_behind : scan.annex_spot && scan.tables->annexes.find(key.name) != nullptr) {
     Budget unlimited = Budget::unlimited();
     take(key, unlimited);
   }
@@ -38,18 +37,18 @@ void Dump::changing(Key key, const Change& change) {
   if (rename != nullptr && rename->db < kDatabases) prepare({rename->db, rename->name});
 
   if (OpenKey* const open = prepare(key, std::holds_alternative<change::Expire>(change))) {
-    const std::optional<size_t> kept = open->reader.foresee(keyspace_.database(key.db), key.name, change);
-    steps_owed_ += static_cast<int64_t>(kept.value_or(0)) * common_.dump_pace.steps_per_kept;
+    const auto [reach, kept] = open->reader.foresee(keyspace_.database(key.db), key.name, change);
+    steps_owed_ += static_cast<int64_t>(kept) * common_.dump_pace.steps_per_kept;
 
     const Value* const value = open->live_value();
     const Leaderboard* const board = value != nullptr ? value->as<Leaderboard>() : nullptr;
     // A plain board that is cleared is inherited, as if it were dropped.
     const bool is_inherited = std::holds_alternative<change::Drop>(change) ||
                               (std::holds_alternative<change::Clear>(change) && board == nullptr);
-    bool cannot_wait = !kept && !is_inherited && value != nullptr;
+    bool cannot_wait = reach == leaderboard::Reach::kWholeKey && !is_inherited && value != nullptr;
     // A leaderboard rolls when it gets a new name.
     if (rename != nullptr) cannot_wait = faces_upheaval(*open);
-    if (cannot_wait || (board != nullptr && is_upheaval(*board, change))) {
+    if (cannot_wait || (board != nullptr && reach == leaderboard::Reach::kUpheaval)) {
       Budget unlimited = Budget::unlimited();
       read(*open, unlimited);
     }
@@ -74,7 +73,8 @@ bool Dump::finish(Key key, Budget& budget) {
 bool Dump::faces_upheaval(const OpenKey& open) const {
   const Value* const value = open.live_value();
   const Leaderboard* const board = value != nullptr ? value->as<Leaderboard>() : nullptr;
-  return board != nullptr && (open.was_turning || is_upheaval_due(*board, common_.time));
+  return board != nullptr &&
+         (open.was_turning || is_upheaval_due(*board, common_.time.now(), !common_.time.following()));
 }
 
 bool Dump::make_way_for_time(Key key, Budget& budget) {
@@ -86,12 +86,12 @@ void Dump::value_dropped(Key key, const std::shared_ptr<const Value>& value) {
   if (OpenKey* const open = find_open(key); open != nullptr && open->had_value) open->handle->inherit(value);
 }
 
-void Dump::tokens_dropped(Key key, const std::shared_ptr<const Tokens>& tokens) {
+void Dump::annex_dropped(Key key, const std::shared_ptr<const Annex>& annex) {
   OpenKey* const open = find_open(key);
   if (open == nullptr) return;
   reachable_[key.db].erase(open->handle->name());
   open->reachable_in.reset();
-  open->handle->inherit(tokens);
+  open->handle->inherit(annex);
 }
 
 void Dump::renamed(Key from, Key to) {

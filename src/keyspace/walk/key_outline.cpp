@@ -7,6 +7,7 @@
 #include "rankd/keyspace/values/apply.h"
 #include "rankd/keyspace/views/declaration.h"
 #include "rankd/keyspace/walk/key_handle.h"
+#include "rankd/leaderboard/parts/copy.h"
 
 namespace rankd::keyspace {
 namespace {
@@ -20,22 +21,24 @@ Handle handle_of(const Database& database, std::string_view name) {
 Change change_for(const HashValue*, Dictionary::Item item) { return change::SetField{item.name, item.text}; }
 Change change_for(const SetValue*, Dictionary::Item item) { return change::AddToSet{item.name}; }
 
-// Lists a leaderboard that nobody else holds, and keeps it for as long as any of its tables.
-class OutlineOfUnpacked final : public leaderboard::Outline {
+// Passes an outline on. Its tables keep `is_there` alive, and have rows only while that says so.
+class GuardedOutline final : public leaderboard::Outline {
  public:
-  OutlineOfUnpacked(std::shared_ptr<const Leaderboard> board, Outline& outline)
-      : board_(std::move(board)), outline_(outline) {}
+  GuardedOutline(Outline& outline, std::function<bool()> is_there)
+      : outline_(outline), is_there_(std::move(is_there)) {}
 
   void add(const leaderboard::BoardChange& change) override { outline_.add(change); }
   void add(leaderboard::Table table) override {
-    table.rows = [board = board_, rows = std::move(table.rows)] { return rows(); };
+    table.rows = [is_there = is_there_, rows = std::move(table.rows)] {
+      return is_there() ? rows() : nullptr;
+    };
     outline_.add(std::move(table));
   }
   void add_sequence(leaderboard::Sequence sequence) override { outline_.add_sequence(std::move(sequence)); }
 
  private:
-  std::shared_ptr<const Leaderboard> board_;
   Outline& outline_;
+  std::function<bool()> is_there_;
 };
 
 struct ValueOutliner {
@@ -56,7 +59,7 @@ struct ValueOutliner {
   void operator()(const PackedLeaderboard& packed) const {
     const std::shared_ptr<const Leaderboard> board = packed.unpack();
     outline.add_change(change::Declare{board->options().encode()});
-    OutlineOfUnpacked keeping(board, outline);
+    GuardedOutline keeping(outline, [board] { return board != nullptr; });
     outline_leaderboard(*board, now, keeping);
   }
 
@@ -115,62 +118,24 @@ void outline_held_value(const Handle& key, Nanos now, KeyOutline& outline) {
   if (deadline != kForever) outline.add_change(change::Expire{deadline});
 }
 
-void outline_held_tokens(const Handle& key, Nanos now, KeyOutline& outline) {
-  if (key->tokens() == nullptr) return;
-  outline.add_table({[key] { return key->tokens() != nullptr ? &key->tokens()->ids() : nullptr; },
-                     [describe = key->tokens()->describer(now)](ranking::Cursor row, const EmitChange& emit) {
-                       const std::optional<change::SpendToken> token = describe(row);
-                       return token ? emit(*token) : Status();
-                     }});
-}
-
-void outline_groups_in_period(const Leaderboard& owner, const leaderboard::Part& whole,
-                              const leaderboard::FindBoard& board, KeyOutline& outline) {
-  const auto describe_groups = [&owner, whole](ranking::Cursor row, const leaderboard::Emit& emit) {
-    std::vector<std::string> groups(owner.options().groupings.size());
-    for (size_t grouping = 0; grouping < groups.size(); ++grouping)
-      groups[grouping] = find_group(owner, whole, static_cast<uint8_t>(grouping), row.member());
-    if (std::ranges::all_of(groups, &std::string::empty)) return Status();
-    return emit(change::SetGroups{row.member(), {groups.begin(), groups.end()}});
-  };
-  outline_members(board, describe_groups, outline);
+// The annex may be tidied away before its tables are read.
+void outline_held_annex(const Handle& key, Nanos now, KeyOutline& outline) {
+  const Annex* const annex = key->annex();
+  if (annex == nullptr) return;
+  GuardedOutline guarded(outline, [key, annex] { return key->annex() == annex; });
+  annex->outline(now, guarded);
 }
 
 void outline_part(const Reading& reading, KeyOutline& outline) {
-  const Leaderboard& owner = *reading.leaderboard;
-  const leaderboard::PeriodId period = reading.part.period;
-  const Options options = options_of_copy(reading);
-  outline.add_change(change::Declare{options.encode()});
-
-  // Time may drop the period, or change all the entries of a window.
-  const leaderboard::Part whole{.period = period, .mark = reading.part.mark};
-  outline.require([&periods = owner.periods(), period, is_past = whole.mark.has_value()] {
-    if (is_past) return true;
-    return periods.window(period.kind) != nullptr ? periods.current(period.kind) == period
-                                                  : periods.keeps(period);
-  });
-  const leaderboard::FindBoard board = [&owner, whole, grouping = reading.part.grouping,
-                                        group = std::optional<std::string>(reading.part.group)] {
-    return find_board(owner, {whole.period, grouping, group, whole.mark});
-  };
-  if (reading.part.is_team_board()) {
-    outline.forbid_changes();
-    return outline_entries({}, board, board, outline);
-  }
-  outline_hidden_members(owner, outline);
-  if (!options.groupings.empty()) outline_groups_in_period(owner, whole, board, outline);
-  outline_entries(
-      {}, board, [&owner, whole] { return find_board(owner, whole); }, outline);
+  outline.add_change(change::Declare{options_of_copy(reading).encode()});
+  if (reading.part.is_team_board()) outline.forbid_changes();
+  outline_copy(*reading.leaderboard, reading.part, outline);
 }
 
 }  // namespace
 
 Options options_of_copy(const Reading& reading) {
-  if (!reading.names_part) return *reading.options;
-  Options options =
-      reading.part.is_team_board() ? Options(reading.board().schema()) : reading.options->plain();
-  if (!reading.part.grouping) options.groupings = reading.options->groupings;
-  return options;
+  return reading.names_part ? options_of_copy(*reading.leaderboard, reading.part) : *reading.options;
 }
 
 void KeyOutline::add(leaderboard::Table table) {
@@ -190,8 +155,8 @@ void outline_value(const Database& database, std::string_view name, KeyOutline& 
   outline_held_value(handle_of(database, name), database.common().time.now(), outline);
 }
 
-void outline_tokens(const Database& database, std::string_view name, KeyOutline& outline) {
-  outline_held_tokens(handle_of(database, name), database.common().time.now(), outline);
+void outline_annex(const Database& database, std::string_view name, KeyOutline& outline) {
+  outline_held_annex(handle_of(database, name), database.common().time.now(), outline);
 }
 
 void outline_key(const Database& database, std::string_view name, KeyOutline& outline) {
@@ -200,7 +165,7 @@ void outline_key(const Database& database, std::string_view name, KeyOutline& ou
 
 void outline_held_key(const Handle& key, Nanos now, KeyOutline& outline) {
   outline_held_value(key, now, outline);
-  outline_held_tokens(key, now, outline);
+  outline_held_annex(key, now, outline);
 }
 
 void outline_key_or_part(const Database& database, std::string_view name, KeyOutline& outline) {

@@ -22,13 +22,14 @@ void OutlineReader::store(Chapter& chapter, const Change& change) {
   encode_change(change, chapter.kept.back());
 }
 
-std::optional<size_t> OutlineReader::foresee(const Database& database, std::string_view key,
-                                             const Change& change) {
+OutlineReader::Foresight OutlineReader::foresee(const Database& database, std::string_view key,
+                                                const Change& change) {
+  using leaderboard::Reach;
+  if (forbids_changes_) return {Reach::kWholeKey};
   size_t kept = 0;
-  if (forbids_changes_ ||
-      !visit_concerned(database, key, change, [&](std::string_view member) { kept += keep(member); })) {
-    return std::nullopt;
-  }
+  const Reach reach =
+      visit_concerned(database, key, change, [&](std::string_view member) { kept += keep(member); });
+  if (reach == Reach::kWholeKey) return {reach};
   for (Chapter& chapter : chapters_) {
     const auto inside = chapter.sequence ? to_board_change(change) : std::nullopt;
     if (!inside) continue;
@@ -38,7 +39,7 @@ std::optional<size_t> OutlineReader::foresee(const Database& database, std::stri
       return Status();
     }));
   }
-  return kept;
+  return {reach, kept};
 }
 
 size_t OutlineReader::keep(std::string_view member) {

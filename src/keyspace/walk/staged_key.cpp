@@ -7,7 +7,7 @@ namespace rankd::keyspace {
 namespace {
 
 bool holds_anything(const Database& database, std::string_view name) {
-  return database.keys().find(name) || database.tokens().find(name) != nullptr;
+  return database.keys().find(name) || database.annexes().find(name) != nullptr;
 }
 
 std::string free_staging_name(const Database& staging) {

@@ -9,9 +9,9 @@ Storing::Storing(const Edit& destination, bool is_own_source)
       staged_(database_, name_),
       owner_(destination.exists() ? destination.leaderboard() : nullptr),
       kept_(is_own_source ? &destination.board() : nullptr) {
-  // A plain board has nothing but its entries and its tokens. A string, hash or set is replaced whole.
+  // A plain board has nothing but its entries and its annex. A string, hash or set is replaced whole.
   if (destination.exists() || !database_.keys().find(name_))
-    walk_.emplace(database_, name_, owner_ != nullptr ? outline_key : outline_tokens);
+    walk_.emplace(database_, name_, owner_ != nullptr ? outline_key : outline_annex);
 }
 
 Result<Progress> Storing::prepare(Budget& budget) {
@@ -63,7 +63,7 @@ Status Storing::publish() {
                                                         : change::EraseRange{{}, count_, ranked}));
   }
   RANKD_TRY(staged_.publish());
-  if (is_vacant) database_.commit(name_, change::Drop{.keep_tokens = true});
+  if (is_vacant) database_.commit(name_, change::Drop{.keep_annex = true});
   return {};
 }
 

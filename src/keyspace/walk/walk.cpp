@@ -9,11 +9,11 @@ Walk::Walk(Database& database, std::string_view name, List list)
       key_(is_part_name(database.keys(), database.common(), name) ? base_of(database.keys(), name) : name),
       reader_(std::make_unique<OutlineReader>(OutlineReader::Time::kGoesOn)) {
   list(database, name, *reader_);
-  database_.common().observers.push_back(this);
+  database_.common().observers.add(*this);
 }
 
 Walk::~Walk() {
-  std::erase(database_.common().observers, static_cast<Observer*>(this));
+  database_.common().observers.remove(*this);
   spoil();
 }
 
@@ -33,7 +33,9 @@ void Walk::changing(Key key, const Change& change) {
   if (!reader_ || key.db != database_.number()) return;
   if (std::holds_alternative<change::Flush>(change)) return spoil();
   if (key.name != key_) return;
-  if ((deadline_ && monotonic_now() > *deadline_) || !reader_->foresee(database_, key_, change)) spoil();
+  if ((deadline_ && monotonic_now() > *deadline_) ||
+      reader_->foresee(database_, key_, change).reach == leaderboard::Reach::kWholeKey)
+    spoil();
 }
 
 Result<Progress> Walk::advance(Budget& budget, const EmitChange& emit) {

@@ -4,7 +4,7 @@
 
 namespace rankd::leaderboard {
 
-Nanos Confirmations::find(PeriodId period, std::string_view member) const {
+Nanos Confirmations::confirmed_at(PeriodId period, std::string_view member) const {
   const auto table = tables_.find(period);
   const auto row = table != tables_.end() ? table->second.find(member) : std::nullopt;
   return row ? ranking::integer_from_word((*row)[0]) : kLongAgo;
@@ -37,7 +37,7 @@ Confirmations::Tables::iterator Confirmations::drop(Tables::iterator table, cons
 }
 
 void Confirmations::plan_store(std::string_view member, Stored stored, Nanos, Changes& changes) const {
-  if (const Nanos time = find({}, member); stored == Stored::kSameEntry && time != kLongAgo)
+  if (const Nanos time = confirmed_at({}, member); stored == Stored::kSameEntry && time != kLongAgo)
     changes.add(change::Confirm{{}, changes.keep(std::string(member)), time});
 }
 
@@ -83,7 +83,7 @@ bool has_later_event(const Leaderboard& leaderboard, const Submission& submissio
   if (!submission.at) return false;
   const Periods& periods = leaderboard.periods();
   const auto is_later = [&](PeriodId period, const ranking::Entry& entry) {
-    const Nanos confirmed = leaderboard.feature<Confirmations>().find(period, submission.member);
+    const Nanos confirmed = leaderboard.feature<Confirmations>().confirmed_at(period, submission.member);
     return submission.is_older_than(std::max(entry.time, confirmed));
   };
   for (size_t position = 0; position < periods.series().size(); ++position) {

@@ -286,4 +286,26 @@ void Groups::move(Source source, std::string_view member, Membership from, Membe
   update(source.period, to, member, &entry, feed.outward());
 }
 
+// The team boards point to their groupings' schemas.
+void Groups::altering(Options& wanted, const Feed&) {
+  std::ranges::copy(groupings(), wanted.groupings.begin());
+}
+
+void Groups::add_options_of_copy(const Part& part, Options& options) const {
+  if (!part.grouping) options.groupings = groupings();
+}
+
+// The members keep the groups that they have in the part's period.
+void Groups::outline_copy(const Part& part, const FindBoard& board, Outline& outline) const {
+  if (part.grouping || groupings().empty()) return;
+  const auto describe = [this, part](ranking::Cursor row, const Emit& emit) {
+    std::vector<std::string> groups(groupings().size());
+    for (size_t grouping = 0; grouping < groups.size(); ++grouping)
+      groups[grouping] = find_group(owner(), part, static_cast<uint8_t>(grouping), row.member());
+    if (std::ranges::all_of(groups, &std::string::empty)) return Status();
+    return emit(change::SetGroups{row.member(), {groups.begin(), groups.end()}});
+  };
+  outline_members(board, describe, outline);
+}
+
 }  // namespace rankd::leaderboard

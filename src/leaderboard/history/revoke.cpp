@@ -91,7 +91,7 @@ class Scratch {
       }
     }
     for (const auto& [period, held] : holdings) {
-      const Nanos confirmed = held.confirmed.value_or(present.find(period, member_));
+      const Nanos confirmed = held.confirmed.value_or(present.confirmed_at(period, member_));
       if (held.entry && confirmed != kLongAgo) RANKD_TRY(apply_(change::Confirm{period, member_, confirmed}));
     }
     return {};
@@ -178,8 +178,8 @@ Status emit_entry(const Leaderboard& real, const Periods& wanted, PeriodId perio
 Status emit_confirmations(const Leaderboard& real, const Scratch& scratch, const Holdings& holdings,
                           std::string_view member, const Emit& emit) {
   for (const auto& [period, held] : holdings) {
-    const Nanos wanted = scratch.confirmations().find(period, member);
-    if (wanted != real.feature<Confirmations>().find(period, member))
+    const Nanos wanted = scratch.confirmations().confirmed_at(period, member);
+    if (wanted != real.feature<Confirmations>().confirmed_at(period, member))
       RANKD_TRY(emit(change::Confirm{period, member, wanted}));
   }
   return {};

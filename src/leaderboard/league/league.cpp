@@ -222,4 +222,9 @@ void League::update(int64_t round, std::string_view member, const ranking::Entry
   }
 }
 
+Reach League::reach(const change::Seat& change, const VisitName& visit) const {
+  visit(change.member);
+  return owner().periods().has_ended({0, change.round}) ? Reach::kRoll : Reach::kNamedRows;
+}
+
 }  // namespace rankd::leaderboard

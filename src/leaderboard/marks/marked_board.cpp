@@ -1,8 +1,8 @@
 #include "rankd/leaderboard/marks/marked_board.h"
 
 #include "rankd/leaderboard/groups/earnings.h"
-#include "rankd/leaderboard/groups/group_boards.h"
 #include "rankd/leaderboard/leaderboard.h"
+#include "rankd/leaderboard/parts/group_boards.h"
 
 namespace rankd::leaderboard {
 namespace {

@@ -177,6 +177,11 @@ Status Marks::apply(const change::SetMarks& change, Applying& applying) {
   return {};
 }
 
+// Whoever reads a mark lets go of it while the groupings still have the positions that it knows them by.
+void Marks::altering(Options& wanted, const Feed& feed) {
+  if (count_groupings(wanted) != count_groupings(owner().options())) correcting({}, feed);
+}
+
 void Marks::altered(const Options& before, Nanos now, const Feed& feed) {
   const Options& options = owner().options();
   // A league's groupings come after those of GROUPS, so they move when one is added.

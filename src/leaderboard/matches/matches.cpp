@@ -332,4 +332,13 @@ void Matches::read_numbers(PeriodId period, std::string_view member, std::span<d
     *out++ = named[position].value(found.standing, position);
 }
 
+void Matches::visit_players(Serial serial, const VisitName& visit) const {
+  const std::string* const bytes = journal_.find(serial);
+  if (bytes == nullptr) return;
+  const auto match = RememberedMatch::decode(*bytes, system());
+  for (const Player player : match->players) {
+    if (const std::string* const member = journal_.players().name_of(player)) visit(*member);
+  }
+}
+
 }  // namespace rankd::leaderboard::matches

@@ -54,10 +54,10 @@ struct DeclareSelectiveView {
   static auto parts(auto& self) { return std::tie(self.view, self.selection.best, self.selection.intersect); }
 };
 
-// Removes the key. Its tokens go too, unless the board is only vanishing because it is empty.
+// Removes the key. Its annex goes too, unless the board is only vanishing because it is empty.
 struct Drop {
-  bool keep_tokens = false;
-  static auto parts(auto& self) { return std::tie(self.keep_tokens); }
+  bool keep_annex = false;
+  static auto parts(auto& self) { return std::tie(self.keep_annex); }
 };
 
 // Gives the key another name, which must be free, in this database or another.
@@ -70,14 +70,6 @@ struct Rename {
 struct Expire {
   Millis deadline = 0;  // kForever lifts the expiry
   static auto parts(auto& self) { return std::tie(self.deadline); }
-};
-
-// `id` is from Tokens::id. The key need not exist.
-struct SpendToken {
-  std::string_view id;
-  Nanos time = 0;
-  Nanos lifetime = 0;
-  static auto parts(auto& self) { return std::tie(self.id, self.time, self.lifetime); }
 };
 
 }  // namespace change

@@ -16,8 +16,8 @@ bool set_hidden(Edit& edit, std::string_view member, bool hidden);
 // Refuses a name that the board knows already.
 Result<bool> rename_member(Edit& edit, std::string_view member, std::string_view name);
 bool forget_member(Edit& edit, std::string_view member);
-// For a key that may have vanished, or hold something else by now. Returns whether it had tokens of the
+// For a key that may have vanished, or hold something else by now. Returns whether its annex knew the
 // member.
-bool forget_tokens(Database& database, std::string_view name, std::string_view member);
+bool forget_in_annex(Database& database, std::string_view name, std::string_view member);
 
 }  // namespace rankd::keyspace

@@ -16,7 +16,7 @@ void set_deadline(Database& database, std::string_view name, Millis deadline);
 enum class Transfer : uint8_t { kMove, kCopy };
 enum class Transferred : uint8_t { kDone, kNoSource, kTargetTaken };
 
-// Takes everything along: options, periods, groups, hidden members, tokens and expiry. The copy of a part
+// Takes everything along: options, periods, features, hidden members, annex and expiry. The copy of a part
 // is a board without periods. A key cannot replace itself.
 Result<Transferred> transfer(Transfer how, Database& source, std::string_view from, Database& target,
                              std::string_view to, bool replace);
@@ -30,7 +30,7 @@ Status carry_out_transfer(Transfer how, Database& source, std::string_view from,
 // Makes the view, or agrees that it is there.
 Status declare_view(Database& database, std::string_view name, const ViewDefinition& definition);
 
-// The memory that a key takes with its name and tokens, or that a part takes by itself. It must exist.
+// The memory that a key takes with its name and annex, or that a part takes by itself. It must exist.
 size_t bytes_of(const Database& database, std::string_view name);
 
 }  // namespace rankd::keyspace

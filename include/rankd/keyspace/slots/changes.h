@@ -20,7 +20,7 @@ struct Import {
   static auto parts(auto& self) { return std::tie(self.bytes, self.ends); }
 };
 
-// Takes the key of this name, and its tokens, from among those that have arrived. The name must be free.
+// Takes the key of this name, and its annex, from among those that have arrived. The name must be free.
 struct Admit {
   static auto parts(auto&) { return std::tie(); }
 };

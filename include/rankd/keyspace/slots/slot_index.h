@@ -10,19 +10,19 @@ namespace rankd::keyspace {
 
 // The names of a cluster server's keys, in the order of their slots. A lone server's stays empty.
 //
-// It also has the names of which only tokens are left, since those move with their slot too. They lie behind
-// all the keys. Tokens expire without a word, so such a name may stay for a while after its last one.
+// It also has the names of which only an annex is left, since that moves with its slot too. They lie behind
+// all the keys. An annex runs out without a word, so such a name may stay for a while afterwards.
 class SlotIndex {
  public:
-  enum class Holds : uint8_t { kNothing, kKey, kOnlyTokens };
+  enum class Holds : uint8_t { kNothing, kKey, kOnlyAnnex };
 
   void set(std::string_view name, Holds holds);
 
   size_t count_keys(HashSlot slot) const { return positions({slot, slot}, Holds::kKey).size(); }
   std::vector<std::string> keys_in(HashSlot slot, size_t most) const;
-  // The keys, and then the names that have only tokens.
+  // The keys, and then the names that have only an annex.
   std::vector<std::string> names_in(SlotRange slots, size_t most) const;
-  // A few of the names that have only tokens, and other ones at each call.
+  // A few of the names that have only an annex, and other ones at each call.
   std::vector<std::string> next_without_key();
 
  private:

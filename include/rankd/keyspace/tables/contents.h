@@ -20,7 +20,7 @@ class Contents {
   const Tables& tables() const { return tables_; }
   // Keys that have expired stay in it until they are looked up or swept.
   const KeyTable& keys() const { return tables_.keys; }
-  const TokenTable& tokens() const { return tables_.tokens; }
+  const Annexes& annexes() const { return tables_.annexes; }
   const Agendas& agendas() const { return tables_.agendas; }
   const Erasures& erasures() const { return tables_.erasures; }
   const ViewGraph& views() const { return views_; }
@@ -58,7 +58,7 @@ class Contents {
   }
   bool is_crowded() const { return keys().is_crowded(common_.most_unpacked); }
   void pack_oldest_board();
-  void sweep_tokens(Budget& budget);
+  void tidy_annexes(Budget& budget);
 
  private:
   struct Applier;
@@ -70,7 +70,7 @@ class Contents {
   void index_slot(std::string_view name);
   // These three hand what they remove to the keepers that still need it.
   void drop_value(std::string_view name);
-  void drop_tokens(std::string_view name);
+  void drop_annex(std::string_view name);
   void clear_for_keepers(std::string_view name, PlainBoard& plain);
   void start(std::string_view name, Leaderboard& board);
   void replace(Tables tables, size_t stored_members);

@@ -2,9 +2,9 @@
 
 #include "rankd/keyspace/slots/slot_index.h"
 #include "rankd/keyspace/tables/agenda.h"
+#include "rankd/keyspace/tables/annexes.h"
 #include "rankd/keyspace/tables/erasures.h"
 #include "rankd/keyspace/tables/key_table.h"
-#include "rankd/keyspace/tokens/tokens.h"
 
 namespace rankd::keyspace {
 
@@ -18,7 +18,7 @@ struct Agendas {
 // All that FLUSHDB removes. It has no pointer to anything outside, so another thread can free it.
 struct Tables {
   KeyTable keys;
-  TokenTable tokens;
+  Annexes annexes;
   Agendas agendas;
   Erasures erasures;
   SlotIndex slots;

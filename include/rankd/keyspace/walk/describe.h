@@ -9,7 +9,7 @@ namespace rankd::keyspace {
 Status describe_key(const Database& database, std::string_view name, const EmitChange& emit);
 Status describe_held_key(const std::shared_ptr<const KeyHandle>& key, Nanos now, const EmitChange& emit);
 
-// Emits those that the key's tables hold for one member, apart from its tokens.
+// Emits those that the key's tables hold for one member, apart from its annex.
 Status describe_member(const Database& database, std::string_view name, std::string_view member,
                        const EmitChange& emit);
 

@@ -26,7 +26,7 @@ struct Common;
 //   Dump dump(keyspace, {.take = send, .is_full = has_no_room});
 //   while (dump.advance(budget)) ...   // between commands
 //
-// Replayed in order, the units make each key with its expiry and its tokens, and the tokens of keys that have
+// Replayed in order, the units make each key with its expiry and its annex, and the annexes of keys that have
 // vanished. The first moves the time to that moment. The changes of different keys may be interleaved, so no
 // key is whole until the last unit. If the journal was empty at that moment, the units that it gives from
 // then on follow on from the dump exactly.
@@ -73,8 +73,8 @@ class Dump final : private Observer, private Keeper {
   struct Scan {
     const Tables* tables = nullptr;         // null once all its keys have been taken
     std::shared_ptr<const Tables> flushed;  // what `tables` points to, if the database has been emptied
-    // First come the names that have only tokens, by hash, and then the keys in their table's order.
-    std::optional<uint64_t> token_spot = 0;
+    // First come the names that have only an annex, by hash, and then the keys in their table's order.
+    std::optional<uint64_t> annex_spot = 0;
     ranking::Place place;
     ranking::NameTable<0> passed_over;  // the names that were taken out of turn, or have come since
   };
@@ -85,7 +85,7 @@ class Dump final : private Observer, private Keeper {
   bool finish(Key key, Budget& budget) override;
   bool make_way_for_time(Key key, Budget& budget) override;
   void value_dropped(Key key, const std::shared_ptr<const Value>& value) override;
-  void tokens_dropped(Key key, const std::shared_ptr<const Tokens>& tokens) override;
+  void annex_dropped(Key key, const std::shared_ptr<const Annex>& annex) override;
   void renamed(Key from, Key to) override;
   void flushed(int db, const std::shared_ptr<const Tables>& tables) override;
 
@@ -97,7 +97,7 @@ class Dump final : private Observer, private Keeper {
 
   void work(Budget& budget);
   void take_chosen(Budget& budget);
-  void scan_tokens(Scan& scan, Budget& budget);
+  void scan_annexes(Scan& scan, Budget& budget);
   void scan_keys(Scan& scan, Budget& budget);
   void take(Key key, Budget& budget);
   // These two return whether they have read all of the key, which is then gone.

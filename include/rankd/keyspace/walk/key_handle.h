@@ -7,7 +7,7 @@
 
 namespace rankd::keyspace {
 
-// Where an outline finds a key's value and tokens, each time that it needs them. They lie under the key's
+// Where an outline finds a key's value and annex, each time that it needs them. They lie under the key's
 // name, unless the handle is told that they have gone elsewhere.
 class KeyHandle {
  public:
@@ -21,7 +21,7 @@ class KeyHandle {
   const Value* value() const {
     return value_ || tables_ == nullptr ? value_.get() : tables_->keys.peek(name_);
   }
-  const Tokens* tokens() const { return tables_ == nullptr ? tokens_.get() : tables_->tokens.find(name_); }
+  const Annex* annex() const { return tables_ == nullptr ? annex_.get() : tables_->annexes.find(name_); }
   // Whether the value is out of the keyspace, where nothing can change it.
   bool owns_value() const { return value_ != nullptr; }
 
@@ -34,9 +34,9 @@ class KeyHandle {
   void inherit(std::shared_ptr<const Value> value) {
     if (!value_) value_ = std::move(value);
   }
-  // The tokens are the last to go.
-  void inherit(std::shared_ptr<const Tokens> tokens) {
-    tokens_ = std::move(tokens);
+  // The annex is the last to go.
+  void inherit(std::shared_ptr<const Annex> annex) {
+    annex_ = std::move(annex);
     tables_ = nullptr;
   }
 
@@ -45,7 +45,7 @@ class KeyHandle {
   std::string name_;
   std::shared_ptr<const Tables> flushed_;
   std::shared_ptr<const Value> value_;
-  std::shared_ptr<const Tokens> tokens_;
+  std::shared_ptr<const Annex> annex_;
 };
 
 }  // namespace rankd::keyspace

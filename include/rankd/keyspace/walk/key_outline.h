@@ -32,19 +32,19 @@ class KeyOutline : public leaderboard::Outline {
   ~KeyOutline() = default;
 };
 
-// The copy of a part is a board of its own, with no periods and no rules.
+// Those that a copy of the key or part has.
 leaderboard::Options options_of_copy(const Reading& reading);
 
-// Lists what would make the key where there is none, with its expiry and its tokens. Tokens may be all
+// Lists what would make the key where there is none, with its expiry and its annex. That may be all
 // that is left of a key.
 void outline_key(const Database& database, std::string_view name, KeyOutline& outline);
 // The same for a key that may go elsewhere before its tables are read. What has aged by `now` is left out.
 void outline_held_key(const std::shared_ptr<const KeyHandle>& key, Nanos now, KeyOutline& outline);
-// These list all but the tokens, and only the tokens.
+// These list all but the annex, and only the annex.
 void outline_value(const Database& database, std::string_view name, KeyOutline& outline);
-void outline_tokens(const Database& database, std::string_view name, KeyOutline& outline);
+void outline_annex(const Database& database, std::string_view name, KeyOutline& outline);
 // The same as outline_key(), but the name may also be that of a part, such as `game@week:-1`. That is listed
-// as a board without periods, whose members keep the groups that they have in the part's period.
+// as a board of its own.
 void outline_key_or_part(const Database& database, std::string_view name, KeyOutline& outline);
 
 }  // namespace rankd::keyspace

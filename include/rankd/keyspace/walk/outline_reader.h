@@ -8,6 +8,7 @@
 
 #include "rankd/base/budget.h"
 #include "rankd/keyspace/walk/key_outline.h"
+#include "rankd/leaderboard/reach.h"
 #include "rankd/ranking/name_table.h"
 #include "rankd/ranking/place.h"
 
@@ -31,9 +32,12 @@ class OutlineReader final : public KeyOutline {
 
   explicit OutlineReader(Time time) : time_(time) {}
 
-  // The change is about to be applied to the key, which has that name now. Returns how many names and rows
-  // had to be kept, or none if the change concerns the key as a whole.
-  std::optional<size_t> foresee(const Database& database, std::string_view key, const Change& change);
+  struct Foresight {
+    leaderboard::Reach reach;
+    size_t kept = 0;  // how many names and rows
+  };
+  // The change is about to be applied to the key, which has that name now.
+  Foresight foresee(const Database& database, std::string_view key, const Change& change);
   // Whether all that the outline required still holds.
   bool is_sound() const;
   bool finished() const { return chapters_.empty(); }

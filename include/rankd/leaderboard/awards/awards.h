@@ -38,6 +38,11 @@ class Awards final : public Feature {
   Status apply(const change::DropAwards& change, Applying& applying);
   Status apply(const change::AwardProgress& change, Applying& applying);
 
+  static Reach reach(const change::OpenAwards&, const VisitName&) { return Reach::kUpheaval; }
+  static Reach reach(const change::LapseAwards&, const VisitName&) { return Reach::kUpheaval; }
+  static Reach reach(const change::DropAwards&, const VisitName&) { return Reach::kUpheaval; }
+  static Reach reach(const change::AwardProgress&, const VisitName&) { return Reach::kRoll; }
+
  private:
   // The awards of one period.
   struct Decision {
@@ -54,6 +59,7 @@ class Awards final : public Feature {
   void forget(std::string_view member) override;
   Schedule schedule() const override;
   int64_t oldest_needed() const override;
+  bool duties_alter_rows() const override { return true; }
   void do_duties(Nanos now, Budget& budget, const Emit& commit) override;
   bool knows(std::string_view member, Nanos) const override { return !of(member).empty(); }
   bool keeps_key() const override;

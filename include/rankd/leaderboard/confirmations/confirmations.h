@@ -22,8 +22,7 @@ class Confirmations final : public Feature {
 
   static std::span<const Option> options() { return {}; }
 
-  // kLongAgo if the entry has not been confirmed.
-  Nanos find(PeriodId period, std::string_view member) const;
+  Nanos confirmed_at(PeriodId period, std::string_view member) const override;
 
   Status apply(const change::Confirm& change, Applying& applying);
 

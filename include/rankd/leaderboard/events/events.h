@@ -33,6 +33,13 @@ class Events final : public Feature {
   Status apply(const change::DropEvents& change, Applying& applying);
   Status apply(const change::EventProgress& change, Applying& applying);
 
+  // The events are a sequence, which looks after itself unless they are all taken away.
+  static Reach reach(const change::AddEvent&, const VisitName&) { return Reach::kNamedRows; }
+  static Reach reach(const change::DropEvents&, const VisitName&) { return Reach::kNamedRows; }
+  Reach reach(const change::EventProgress& change, const VisitName&) const {
+    return change.restoring ? Reach::kWholeKey : is_restoring() ? Reach::kRoll : Reach::kNamedRows;
+  }
+
  private:
   // One of EventProgress::next_final.
   struct NextFinal {

@@ -5,8 +5,8 @@
 
 #include "rankd/leaderboard/feature.h"
 #include "rankd/leaderboard/groups/earnings.h"
-#include "rankd/leaderboard/groups/group_boards.h"
 #include "rankd/leaderboard/groups/roster.h"
+#include "rankd/leaderboard/parts/group_boards.h"
 
 namespace rankd::leaderboard {
 
@@ -51,6 +51,7 @@ class Groups final : public Feature {
   void entries_leaving(const Feed& feed, Source source, ranking::Range positions) override;
   void entries_loaded(const Feed& feed, Source source, ranking::Range positions) override;
   void board_leaving(const Feed& feed, Source source) override;
+  void altering(Options& wanted, const Feed& feed) override;
   void removed(std::string_view member, bool outright) override;
   void cleared(const Feed& feed) override;
   void rename(std::string_view member, std::string_view name) override;
@@ -62,6 +63,8 @@ class Groups final : public Feature {
   size_t bytes() const override;
   void outline_first(Outline& outline) const override;
   void outline(Nanos now, Outline& outline) const override;
+  void add_options_of_copy(const Part& part, Options& options) const override;
+  void outline_copy(const Part& part, const FindBoard& board, Outline& outline) const override;
   const ranking::Index* table_for(bool) const override { return &roster_.members(); }
   const GroupBoards* group_boards(PeriodId period, uint8_t grouping) const override;
   std::string group_of(PeriodId period, uint8_t grouping, std::string_view member) const override;

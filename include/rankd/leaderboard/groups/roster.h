@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "rankd/leaderboard/groups/grouping.h"
+#include "rankd/leaderboard/parts/grouping.h"
 #include "rankd/ranking/name_table.h"
 
 namespace rankd::leaderboard {

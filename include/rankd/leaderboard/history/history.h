@@ -18,6 +18,8 @@ class History final : public Feature {
   Status apply(const change::Unremember& change, Applying& applying);
   Status apply(const change::CountWrites& change, Applying& applying);
 
+  static Reach reach(const change::CountWrites&, const VisitName&) { return Reach::kNamedRows; }
+
  private:
   Status plan(const Draft& draft, ScoreWrite& write) const override;
   Status plan_meta(std::string_view member, std::string_view meta, Nanos now,

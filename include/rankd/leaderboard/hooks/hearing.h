@@ -12,6 +12,9 @@ class HearingHooks : public Listener {
   virtual int64_t steps_per_entry() const { return 0; }
   // The leaderboard has just been made with this feature, and has yet to roll.
   virtual void started(Nanos /*now*/) {}
+  // LB.ALTER is about to give the board these options. What its boards point to must be carried over into
+  // them.
+  virtual void altering(Options& /*wanted*/, const Feed&) {}
   // LB.ALTER has changed the options, which may be what made this feature.
   virtual void altered(const Options& /*before*/, Nanos /*now*/, const Feed&) {}
   // The member's entry leaves that period, or all its buckets leave that window.

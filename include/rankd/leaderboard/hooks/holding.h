@@ -4,11 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "rankd/leaderboard/durations.h"
 #include "rankd/leaderboard/outline.h"
 
 namespace rankd::leaderboard {
 
 class GroupBoards;
+struct Options;
+struct Part;
 
 // The ids of a member's oldest and newest writes that can still be taken back. Both are 0 if there is none.
 struct Revocable {
@@ -21,6 +24,8 @@ class HoldingHooks {
  public:
   virtual bool knows(std::string_view /*member*/, Nanos /*now*/) const { return false; }
   virtual Revocable revocable(std::string_view /*member*/, Nanos /*now*/) const { return {}; }
+  // When an event last repeated the score of the member's entry; kLongAgo if it knows of none.
+  virtual Nanos confirmed_at(PeriodId, std::string_view /*member*/) const { return kLongAgo; }
   // Whether it holds something that must outlast the board's last entry.
   virtual bool keeps_key() const { return false; }
   virtual size_t bytes() const = 0;
@@ -31,6 +36,11 @@ class HoldingHooks {
   virtual void outline(Nanos /*now*/, Outline&) const {}
   // This comes before any feature's outline_first(). It is for what KEEP or the duties go by.
   virtual void outline_start(Outline&) const {}
+
+  // The copy of a part is a board of its own. These add the options that it keeps, and list what it keeps
+  // about the members of the part's board, before their entries.
+  virtual void add_options_of_copy(const Part&, Options&) const {}
+  virtual void outline_copy(const Part&, const FindBoard&, Outline&) const {}
 
   // The table in which a request will look its member up, so that a batch can fetch it ahead; or null.
   virtual const ranking::Index* table_for(bool /*writing*/) const { return nullptr; }

@@ -28,6 +28,10 @@ class TimingHooks {
   virtual Schedule schedule() const { return {}; }
   // KEEP does not drop this period of the first kind, or later ones.
   virtual int64_t oldest_needed() const { return INT64_MAX; }
+  // Whether the end of a period, or a duty, alters rows of its outline that no change names. A dump then
+  // reads the key first.
+  virtual bool rolling_alters_rows() const { return false; }
+  virtual bool duties_alter_rows() const { return false; }
   // Periods may have begun, become final or been dropped.
   virtual void rolled(const Feed&) {}
   virtual void catch_up(Budget&, const Feed&) {}

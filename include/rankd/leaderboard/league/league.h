@@ -6,8 +6,8 @@
 #include <string>
 
 #include "rankd/leaderboard/feature.h"
-#include "rankd/leaderboard/groups/group_boards.h"
 #include "rankd/leaderboard/league/cohort_place.h"
+#include "rankd/leaderboard/parts/group_boards.h"
 #include "rankd/ranking/name_table.h"
 
 namespace rankd::leaderboard {
@@ -62,6 +62,9 @@ class League final : public Feature {
   Status apply(const change::CountSeats& change, Applying& applying);
   Status apply(const change::EndRound& change, Applying& applying);
 
+  Reach reach(const change::Seat& change, const VisitName& visit) const;
+  static Reach reach(const change::CountSeats&, const VisitName&) { return Reach::kNamedRows; }
+
  private:
   using Seats = ranking::NameTable<3>;  // a seat's tier, number and move
 
@@ -94,6 +97,7 @@ class League final : public Feature {
   void forget(std::string_view member) override;
   Schedule schedule() const override;
   int64_t oldest_needed() const override { return undecided_.value_or(INT64_MAX); }
+  bool rolling_alters_rows() const override { return true; }
   void rolled(const Feed& feed) override;
   void catch_up(Budget& budget, const Feed& feed) override;
   void do_duties(Nanos now, Budget& budget, const Emit& commit) override;

@@ -16,6 +16,8 @@ namespace rankd::leaderboard::change {
 // `latest` takes a mark of the boards as they stand. Any other begins afresh, with all marks like the
 // present.
 struct SetMarks {
+  static constexpr bool kNeedsDerived = true;
+
   int64_t first = 0;  // `latest` + 1 if there is none
   int64_t latest = 0;
   static auto parts(auto& self) { return std::tie(self.first, self.latest); }

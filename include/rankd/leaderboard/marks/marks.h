@@ -72,10 +72,12 @@ class Marks final : public Recorder {
   void entries_leaving(const Feed& feed, Source source, ranking::Range positions) override;
   void entries_loaded(const Feed& feed, Source source, ranking::Range positions) override;
   void board_leaving(const Feed& feed, Source source) override;
+  void altering(Options& wanted, const Feed& feed) override;
   void altered(const Options& before, Nanos now, const Feed& feed) override;
   void rename(std::string_view member, std::string_view name) override;
   void forget(std::string_view member) override;
   Schedule schedule() const override;
+  bool duties_alter_rows() const override { return true; }
   void tidy(Nanos now, Budget& budget) override;
   bool knows(std::string_view member, Nanos now) const override;
   bool keeps_key() const override { return !traces_.chains().empty(); }

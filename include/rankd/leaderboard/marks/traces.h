@@ -5,7 +5,7 @@
 
 #include "rankd/leaderboard/feed.h"
 #include "rankd/leaderboard/marks/trace.h"
-#include "rankd/leaderboard/part.h"
+#include "rankd/leaderboard/parts/part.h"
 
 namespace rankd::leaderboard {
 

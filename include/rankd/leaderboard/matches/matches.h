@@ -45,6 +45,22 @@ class Matches final : public Feature {
   Status apply(const change::SettleMatch& change, Applying& applying);
   Status apply(const change::SpendMatchToken& change, Applying& applying);
 
+  static Reach reach(const change::CountMatches&, const VisitName&) { return Reach::kNamedRows; }
+  static Reach reach(const change::SpendMatchToken& change, const VisitName& visit) {
+    visit(change.token);
+    return Reach::kNamedRows;
+  }
+  template <typename Kind>
+  requires std::is_same_v<decltype(Kind::serial), uint64_t> Reach reach(const Kind& change,
+                                                                        const VisitName& visit)
+  const {
+    visit(NumberName(change.serial));
+    // A player loses its name with its last match, which the second of these may replace.
+    if (std::is_same_v<Kind, change::DropMatch> || std::is_same_v<Kind, change::RememberMatch>)
+      visit_players(change.serial, visit);
+    return Reach::kNamedRows;
+  }
+
  private:
   Status check(const Draft& draft) const override;
   Status check_fix(std::string_view key) const override;
@@ -71,6 +87,7 @@ class Matches final : public Feature {
   Nanos next_expiry() const;
   void count_meetings(Serial serial, const RememberedMatch& match, bool adding);
   void drop(Serial serial);
+  void visit_players(Serial serial, const VisitName& visit) const;
   Status describe_match(ranking::Cursor row, Nanos now, Serial oldest_stale, const Emit& emit) const;
 
   std::map<PeriodId, Ledger> ledgers_;

@@ -19,6 +19,8 @@ class Quotas final : public Feature {
 
   Status apply(const change::OpenQuota& change, Applying& applying);
 
+  static Reach reach(const change::OpenQuota&, const VisitName&) { return Reach::kNamedRows; }
+
  private:
   Status check(const Draft& draft) const override;
   Status amend(const Draft& draft, Amendment& amendment) const override;

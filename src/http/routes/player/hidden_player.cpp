@@ -6,7 +6,7 @@
 #include "rankd/keyspace/database.h"
 #include "rankd/leaderboard/league/league.h"
 #include "rankd/leaderboard/marks/marks.h"
-#include "rankd/leaderboard/part_name.h"
+#include "rankd/leaderboard/parts/part_name.h"
 
 namespace rankd::http {
 namespace {

@@ -1,4 +1,4 @@
-#include "rankd/leaderboard/groups/group_boards.h"
+#include "rankd/leaderboard/parts/group_boards.h"
 
 #include "rankd/ranking/standings.h"
 

@@ -1,4 +1,4 @@
-#include "rankd/leaderboard/groups/grouping.h"
+#include "rankd/leaderboard/parts/grouping.h"
 
 #include "leaderboard/names.h"
 #include "rankd/base/text.h"

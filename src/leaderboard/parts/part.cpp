@@ -1,10 +1,10 @@
-#include "rankd/leaderboard/part.h"
+#include "rankd/leaderboard/parts/part.h"
 
-#include "features.h"
+#include "leaderboard/features.h"
 #include "leaderboard/names.h"
-#include "rankd/leaderboard/groups/group_boards.h"
 #include "rankd/leaderboard/leaderboard.h"
-#include "rankd/leaderboard/part_name.h"
+#include "rankd/leaderboard/parts/group_boards.h"
+#include "rankd/leaderboard/parts/part_name.h"
 #include "rankd/leaderboard/recorder.h"
 
 namespace rankd::leaderboard {

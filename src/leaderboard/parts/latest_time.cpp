@@ -1,4 +1,4 @@
-#include "rankd/leaderboard/groups/latest_time.h"
+#include "rankd/leaderboard/parts/latest_time.h"
 
 namespace rankd::leaderboard {
 

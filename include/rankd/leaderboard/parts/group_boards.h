@@ -2,8 +2,8 @@
 
 #include "rankd/base/budget.h"
 #include "rankd/leaderboard/board_writer.h"
-#include "rankd/leaderboard/groups/grouping.h"
-#include "rankd/leaderboard/groups/latest_time.h"
+#include "rankd/leaderboard/parts/grouping.h"
+#include "rankd/leaderboard/parts/latest_time.h"
 #include "rankd/ranking/prefetcher.h"
 
 namespace rankd::leaderboard {
