@@ -27,7 +27,8 @@ Status LongReply::add_piece(const Call& call, const std::function<Status(Call&)>
   RANKD_TRY(write(aside));
   if (piece_.overflowed()) return out_of_reply_memory();
   bytes_ += piece_.mark();
-  pieces_.emplace(place == Place::kLast ? pieces_.end() : pieces_.begin(), piece_.buffer().bytes());
+  pieces_.emplace(place == Place::kLast ? pieces_.end() : pieces_.begin() + static_cast<ptrdiff_t>(section_),
+                  piece_.buffer().bytes());
   return call.check_reply_size(bytes_);
 }
 
@@ -68,7 +69,9 @@ LongRange::LongRange(Call& call, std::string_view key, Plan plan)
 }
 
 Result<keyspace::Progress> LongRange::advance(Call& call, Budget& budget) {
-  if ((source_ && source_->spoiled()) || (watch_ && watch_->changed())) return keyspace::Progress::kSpoiled;
+  if ((source_ && source_->spoiled()) || (watch_ && watch_->changed()) ||
+      (plan_.is_spoiled && plan_.is_spoiled()))
+    return keyspace::Progress::kSpoiled;
   for (; source_ && source_->unread() > 0; budget.spend(kStepsPerPiece)) {
     if (budget.spent()) return keyspace::Progress::kUnfinished;
     std::string& entries = copied_.emplace_back();
@@ -101,30 +104,6 @@ Status LongRange::write_piece(Call& call) {
   return reply_.add_piece(
       call, [&](Call& piece) { return plan_.write(piece, schema_, items); },
       plan_.reversed ? LongReply::Place::kFirst : LongReply::Place::kLast);
-}
-
-Status answer_items_in_slices(Call& call, const keyspace::Dictionary& items,
-                              void (*head)(resp::Writer&, size_t),
-                              void (*write)(resp::Writer&, keyspace::Dictionary::Item)) {
-  const Request key = call.args.all().subspan(1, 1);
-  return engine::run_as_task(call, {key}, [&]() -> engine::Task {
-    return [&items, head, write, watch = std::shared_ptr(call.keyspace.watch({call.db, key[0]})),
-            reply = std::make_shared<LongReply>(),
-            next = size_t{0}](Call& slice, Budget& budget) mutable -> Result<keyspace::Progress> {
-      if (watch->changed()) return keyspace::Progress::kSpoiled;
-      const auto write_some = [&](Call& piece) {
-        ranking::Cursor item = items.index()->at(next);
-        for (size_t left = kListedPerPiece; item && left > 0; --left, ++next, item.advance())
-          write(piece.reply, keyspace::Dictionary::item_of(item));
-        return Status();
-      };
-      for (; next < items.size(); budget.spend(kStepsPerPiece)) {
-        if (budget.spent()) return keyspace::Progress::kUnfinished;
-        RANKD_TRY(reply->add_piece(slice, write_some));
-      }
-      return reply->deliver(slice, budget, [&](resp::Writer& whole) { head(whole, items.size()); });
-    };
-  });
 }
 
 }  // namespace rankd::commands

@@ -25,7 +25,10 @@ inline bool is_long_reply(const Call& call, size_t items) {
 // cannot land in the middle, and a task that fails or is spoiled leaves nothing behind.
 class LongReply {
  public:
+  // A reply with several lists has a section for each, and kFirst goes to the front of the latest.
   enum class Place : uint8_t { kLast, kFirst };
+
+  void begin_section() { section_ = pieces_.size(); }
 
   // Calls `write` with a call like this one, whose reply is a new piece.
   Status add_piece(const Call& call, const std::function<Status(Call&)>& write, Place place = Place::kLast);
@@ -35,6 +38,7 @@ class LongReply {
 
  private:
   std::deque<std::string> pieces_;
+  size_t section_ = 0;
   size_t bytes_ = 0;
   resp::Writer piece_;
   resp::Writer whole_;
@@ -54,6 +58,7 @@ class LongRange {
     bool reversed = false;  // whether its pieces go into the reply last first
     // Whether `write` reads more of the key than the entries. If so, any change to the key spoils the task.
     bool reads_key = false;
+    std::function<bool()> is_spoiled = nullptr;  // by something other than the key
     std::function<void(resp::Writer&, const ranking::Schema&)> head;
     std::function<Status(Call&, const ranking::Schema&, std::span<const Item>)> write;
   };
@@ -74,11 +79,5 @@ class LongRange {
   std::deque<std::string> copied_;  // as pack_entry() has them
   LongReply reply_;
 };
-
-// Answers with something for each item of a hash or set, which is the command's first argument. A change to
-// it spoils the task.
-Status answer_items_in_slices(Call& call, const keyspace::Dictionary& items,
-                              void (*head)(resp::Writer&, size_t count),
-                              void (*write)(resp::Writer&, keyspace::Dictionary::Item));
 
 }  // namespace rankd::commands

@@ -1,12 +1,41 @@
 #include "commands/sampling.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <unordered_set>
 
-#include "commands/boards.h"
+#include "commands/listing.h"
 
 namespace rankd::commands {
+namespace {
+
+// The positions below a size in a random order, of which it stores nothing. It is a Feistel network over the
+// next power of four, applied again until the result is small enough.
+class Shuffle {
+ public:
+  explicit Shuffle(size_t size) : size_(size), half_bits_(static_cast<int>(std::bit_width(size) + 1) / 2) {
+    for (uint64_t& key : keys_) key = random_below(SIZE_MAX) | 1;
+  }
+
+  size_t at(size_t position) const {
+    do {
+      uint64_t left = position >> half_bits_;
+      uint64_t right = position ^ left << half_bits_;
+      for (const uint64_t key : keys_)
+        left = std::exchange(right, left ^ (right + key) * key >> (64 - half_bits_));
+      position = left << half_bits_ | right;
+    } while (position >= size_);
+    return position;
+  }
+
+ private:
+  size_t size_;
+  int half_bits_;
+  std::array<uint64_t, 8> keys_;
+};
+
+}  // namespace
 
 // This is Floyd's algorithm, with a shuffle along the way.
 std::vector<size_t> distinct_positions(size_t size, size_t count) {
@@ -40,22 +69,44 @@ Status Sample::write(Call& call, size_t size, const WriteItem& write_item) const
     if (size == 0) {
       call.reply.null();
     } else {
-      write_item(random_below(size), false);
+      write_item(call.reply, random_below(size), false);
     }
     return {};
   }
   const bool repeats = count_ < 0 && size > 0;
   if (repeats) RANKD_TRY(check_size_with_repeats(call, size, write_item));
   const size_t count = repeats ? -count_ : std::min<size_t>(count_, size);
+  // Each is a lookup, which takes about as long as listing eight.
+  if (is_long_reply(call, std::min(count, kMostListedAtOnce) * 8))
+    return write_in_slices(call, size, count, write_item);
   const bool paired = with_values_ && call.reply.resp3();
   const std::vector<size_t> positions = distinct_positions(size, repeats || count == size ? 0 : count);
 
   call.reply.array(with_values_ && !paired ? 2 * count : count);
   for (size_t i = 0; i < count && !call.reply.overflowed(); ++i) {
     if (paired) call.reply.array(2);
-    write_item(repeats ? random_below(size) : count == size ? i : positions[i], with_values_);
+    write_item(call.reply, repeats ? random_below(size) : count == size ? i : positions[i], with_values_);
   }
   return {};
+}
+
+Status Sample::write_in_slices(Call& call, size_t size, size_t count, const WriteItem& write_item) const {
+  const bool paired = with_values_ && call.reply.resp3();
+  const auto write_run = [*this, size, count, paired, write_item, shuffle = Shuffle(size)](
+                             Call& piece, ranking::Range run) {
+    for (size_t i = run.from; i < run.to; ++i) {
+      if (paired) piece.reply.array(2);
+      write_item(piece.reply,
+                 count_ < 0      ? random_below(size)
+                 : count == size ? i
+                                 : shuffle.at(i),
+                 with_values_);
+    }
+    return Status();
+  };
+  const size_t elements = with_values_ && !paired ? 2 * count : count;
+  return answer_listing(call, {in_runs(count, kStepsPerPiece, write_run),
+                               [elements](resp::Writer& reply) { reply.array(elements); }});
 }
 
 // With repeats, a small key can be asked for a reply of any size. This writes a few items and takes them
@@ -65,7 +116,7 @@ Status Sample::check_size_with_repeats(Call& call, size_t size, const WriteItem&
   const size_t mark = call.reply.mark();
   size_t bytes = 0;
   for (size_t i = 0; i < trials; ++i) {
-    write_item(i * size / trials, with_values_);
+    write_item(call.reply, i * size / trials, with_values_);
     bytes += call.reply.mark() - mark;
     call.reply.rewind(mark);
   }

@@ -18,7 +18,7 @@ void Scan::read_option(Arguments& args) {
   } else if (args.take("COUNT")) {
     const int64_t given = args.integer();
     if (given < 1) args.fail_syntax();
-    count = given;
+    count = std::min<size_t>(given, kMostPerStep);
   } else if (args.take("NOVALUES")) {
     args.fail(redis_error("NOVALUES option can only be used in HSCAN"));
   } else {

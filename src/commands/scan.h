@@ -10,6 +10,9 @@ namespace rankd::commands {
 
 // What SCAN and its relatives share.
 struct Scan {
+  // COUNT is only a hint, and a larger step would hold other clients up.
+  static constexpr size_t kMostPerStep = 10'000;
+
   void read_cursor(Arguments& args);
   // Takes MATCH or COUNT, and refuses anything else.
   void read_option(Arguments& args);

@@ -55,4 +55,33 @@ class Observers {
   OnFinal on_final_;
 };
 
+// Passes each change on to a function, for as long as it lasts.
+class Tap final : private Observer {
+ public:
+  using Hear = std::function<void(Key, const Change&)>;
+
+  Tap(Observers& observers, Hear hear) : observers_(observers), hear_(std::move(hear)) {
+    observers_.add(*this);
+  }
+  Tap(const Tap&) = delete;
+  ~Tap() { observers_.remove(*this); }
+
+ private:
+  void changing(Key key, const Change& change) override { hear_(key, change); }
+
+  Observers& observers_;
+  Hear hear_;
+};
+
+// Visits the names in that database which the change may make, alter or remove. Returns false if it is all.
+template <typename Visit>
+bool visit_changing_names(int db, Key key, const Change& change, Visit visit) {
+  if (const auto* const rename = std::get_if<change::Rename>(&change); rename != nullptr && rename->db == db)
+    visit(rename->name);
+  if (key.db != db || std::holds_alternative<change::Advance>(change)) return true;
+  if (std::holds_alternative<change::Flush>(change)) return false;
+  visit(key.name);
+  return true;
+}
+
 }  // namespace rankd::keyspace

@@ -3,6 +3,7 @@
 #include "commands/boards.h"
 #include "commands/families.h"
 #include "commands/scan.h"
+#include "key_listing.h"
 #include "rankd/base/glob.h"
 #include "rankd/config/settings.h"
 #include "rankd/engine/tasks/task.h"
@@ -148,6 +149,7 @@ size_t count_expired(const keyspace::Database& database) {
 Status list_keys(Call& call) {
   const auto pattern = call.args.text();
   const keyspace::Database& database = database_of(call);
+  if (is_long_reply(call, database.keys().index().size())) return list_keys_in_slices(call, pattern);
   const size_t mark = call.reply.mark();
   size_t count = 0;
   for (ranking::Cursor key = database.keys().index().at(count_expired(database)); key; key.advance()) {

@@ -7,6 +7,51 @@
 
 namespace rankd::commands {
 
+class Join::KeptHashes {
+ public:
+  using Fields = std::vector<std::optional<std::string>>;
+
+  KeptHashes(const Call& call, Join join)
+      : database_(database_of(call)),
+        join_(std::move(join)),
+        is_cached_(call.session.tracker != nullptr),
+        tap_(call.keyspace.observers(), [this](keyspace::Key key, const keyspace::Change& change) {
+          if (!visit_changing_names(database_.number(), key, change, [this](auto name) { keep(name); }))
+            is_spoiled_ = true;
+        }) {}
+
+  // Null if the key has not changed.
+  const Fields* find(std::string_view key) const {
+    const auto found = by_key_.find(key);
+    return found != by_key_.end() ? &found->second : nullptr;
+  }
+  // A client that caches would hear of no change that came before its row was written.
+  bool is_spoiled() const { return is_spoiled_ || (is_cached_ && !by_key_.empty()); }
+
+ private:
+  void keep(std::string_view key) {
+    if (!key.starts_with(join_.before_) || !key.ends_with(join_.after_) || by_key_.contains(key)) return;
+    const ranking::Cursor entry = database_.keys().find(key);
+    const bool is_live =
+        entry && keyspace::KeyTable::deadline(entry) >= database_.common().time.expiry_horizon();
+    const auto* const hash = is_live ? keyspace::KeyTable::value(entry).as<keyspace::HashValue>() : nullptr;
+    Fields& fields = by_key_[std::string(key)];
+    for (const std::string_view field : join_.fields_)
+      fields.emplace_back(hash != nullptr ? hash->find(field) : std::nullopt);
+  }
+
+  const keyspace::Database& database_;
+  Join join_;
+  bool is_cached_;
+  bool is_spoiled_ = false;
+  std::map<std::string, Fields, std::less<>> by_key_;
+  keyspace::Tap tap_;
+};
+
+void Join::hold_still(const Call& call) { kept_ = std::make_shared<KeptHashes>(call, *this); }
+
+bool Join::is_spoiled() const { return kept_->is_spoiled(); }
+
 Join::Join(Arguments& args) {
   if (args.remaining() < 2) args.fail(fail("syntax error: JOIN needs a key pattern and a list of fields"));
   const std::string_view pattern = args.key();
@@ -54,6 +99,11 @@ Status Join::write(const Call& call, std::string_view member) const {
       in_cluster->fetcher().leave_gap(call, key, fields_);
       return {};
     }
+  }
+  if (const KeptHashes::Fields* const kept = kept_ ? kept_->find(key) : nullptr) {
+    call.reply.array(kept->size());
+    for (const auto& text : *kept) write_text_or_null(call.reply, text ? &*text : nullptr);
+    return {};
   }
   const keyspace::Value* const value = database_of(call).peek(key);
   const auto* const hash = value != nullptr ? value->as<keyspace::HashValue>() : nullptr;

@@ -24,7 +24,15 @@ class Join {
   // good.
   Status write(const Call& call, std::string_view member) const;
 
+  // For a reply that is written in slices. From now on, it and its copies keep the fields of each hash that
+  // is about to change, and write those.
+  void hold_still(const Call& call);
+  // Whether the hashes can no longer be shown as they were.
+  bool is_spoiled() const;
+
  private:
+  class KeptHashes;
+
   // The result lasts until the next call.
   std::string_view key_of(std::string_view member) const;
 
@@ -32,6 +40,7 @@ class Join {
   std::string_view after_;
   std::vector<std::string_view> fields_;
   mutable std::string key_;  // always begins with `before_`
+  std::shared_ptr<KeptHashes> kept_;
 };
 
 // For the command table: finds the keys of JOIN and PLUS among the options, which begin at `first`.

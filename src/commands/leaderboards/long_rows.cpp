@@ -32,10 +32,11 @@ class RankCounter {
 
 }  // namespace
 
-Status answer_rows_in_slices(Call& call, const keyspace::Reading& reading, const RowFormat& format,
+Status answer_rows_in_slices(Call& call, const keyspace::Reading& reading, RowFormat format,
                              ranking::Range places, bool reverse) {
   RANKD_TRY(call.check_reply_size(places.size(), RowWriter::kShortestRow));
   RANKD_TRY(format.check(reading));
+  format.hold_still(call);
   const ranking::Board& board = reading.board();
   const bool descending = board.schema().descending();
   const bool reads_key = format.with_meta || format.with_groups || format.since;
@@ -65,6 +66,7 @@ Status answer_rows_in_slices(Call& call, const keyspace::Reading& reading, const
              .from_end = descending,
              .reversed = reverse,
              .reads_key = reads_key,
+             .is_spoiled = [format] { return format.is_spoiled(); },
              .head = [places](resp::Writer& reply, const ranking::Schema&) { reply.array(places.size()); },
              .write = write});
 }

@@ -6,15 +6,13 @@
 namespace rankd::commands {
 
 // The rows at those places of the command's first argument, written in a task.
-Status answer_rows_in_slices(Call& call, const keyspace::Reading& reading, const RowFormat& format,
+Status answer_rows_in_slices(Call& call, const keyspace::Reading& reading, RowFormat format,
                              ranking::Range places, bool reverse);
 
-// As RowWriter::write_places(), but in a task if there are many. A JOIN reads keys that nobody could hold
-// still.
+// As RowWriter::write_places(), but in a task if there are many.
 inline Status answer_rows(Call& call, const keyspace::Reading& reading, const RowFormat& format,
                           ranking::Range places, bool reverse) {
-  // A row takes about as long as four members.
-  if (is_long_reply(call, 4 * places.size()) && !format.join)
+  if (format.is_long(call, places.size()))
     return answer_rows_in_slices(call, reading, format, places, reverse);
   return RowWriter(call, reading, reading.board(), format).write_places(places, reverse);
 }

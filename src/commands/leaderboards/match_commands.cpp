@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "commands/families.h"
+#include "commands/listing.h"
 #include "match_edits.h"
 #include "rankd/engine/tasks/task.h"
 #include "rankd/leaderboard/matches/match_list.h"
@@ -254,6 +255,33 @@ void write_remembered_match(resp::Writer& reply, const matches::RememberedMatch&
   }
 }
 
+// How many there are shows only in listing them, so it tries at once, and begins a task if that takes too
+// long.
+Status answer_with_matches(Call& call, const matches::Matches& known, const matches::MatchFilter& filter,
+                           uint64_t most) {
+  const auto count = std::make_shared<uint64_t>();
+  const auto write_some = [&known, rest = filter, most, count,
+                           now = call.keyspace.time()](Call& piece) mutable {
+    rest.resume_at =
+        list_matches(known, rest, now, kRowsPerPiece, [&](const matches::RememberedMatch& match) {
+          write_remembered_match(piece.reply, match, known.journal().players());
+          return ++*count < most && !piece.reply.overflowed();
+        });
+    return rest.resume_at.has_value();
+  };
+
+  const size_t mark = call.reply.mark();
+  auto at_once = write_some;
+  for (size_t looked_at = 0; at_once(call); looked_at += kRowsPerPiece) {
+    if (!is_long_reply(call, 16 * looked_at)) continue;
+    call.reply.rewind(mark);
+    *count = 0;
+    return answer_listing(call, {write_some, [count](resp::Writer& reply) { reply.array(*count); }});
+  }
+  call.reply.array_since(mark, *count);
+  return {};
+}
+
 Status lb_matches(Call& call) {
   Arguments& args = call.args;
   const auto key = args.key();
@@ -279,17 +307,11 @@ Status lb_matches(Call& call) {
     return fail("{} is a group, and matches are listed for a board or one of its periods", quote(key));
   if (reading->names_part) filter.period = reading->part.period;
 
-  const size_t mark = call.reply.mark();
-  uint64_t count = 0;
-  if (reading->value != nullptr && most > 0) {
-    const matches::Matches& known = matches_of(*reading->leaderboard);
-    list_matches(known, filter, call.keyspace.time(), [&](const matches::RememberedMatch& match) {
-      write_remembered_match(call.reply, match, known.journal().players());
-      return ++count < most && !call.reply.overflowed();
-    });
+  if (reading->value == nullptr || most == 0) {
+    call.reply.array(0);
+    return {};
   }
-  call.reply.array_since(mark, count);
-  return {};
+  return answer_with_matches(call, matches_of(*reading->leaderboard), filter, most);
 }
 
 // --- Corrections

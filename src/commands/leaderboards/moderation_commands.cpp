@@ -2,6 +2,7 @@
 
 #include "commands/boards.h"
 #include "commands/families.h"
+#include "commands/listing.h"
 #include "commands/text_reply.h"
 #include "rankd/engine/engine.h"
 #include "rankd/keyspace/edits/corrections.h"
@@ -28,12 +29,19 @@ Status lb_hide(Call& call) {
 Status lb_hidden(Call& call) {
   const auto reading = read_key(call, call.args.key());
   RANKD_TRY(reading);
-  const ranking::Index* const hidden =
-      reading->leaderboard != nullptr ? &reading->leaderboard->hidden_members() : nullptr;
-  call.reply.array(hidden != nullptr ? hidden->size() : 0);
-  if (hidden == nullptr) return {};
-  for (ranking::Cursor entry = hidden->first(); entry; entry.advance()) call.reply.bulk(entry.member());
-  return {};
+  const ranking::Index& hidden =
+      (reading->leaderboard != nullptr ? *reading->leaderboard : leaderboard::blank_leaderboard())
+          .hidden_members();
+  const auto head = [count = hidden.size()](resp::Writer& reply) { reply.array(count); };
+  const auto write_run = [&hidden](Call& piece, ranking::Range run) {
+    ranking::Cursor entry = hidden.at(run.from);
+    for (size_t left = run.size(); left > 0; --left, entry.advance()) piece.reply.bulk(entry.member());
+    return Status();
+  };
+  if (is_long_reply(call, hidden.size()))
+    return answer_listing(call, {in_runs(hidden.size(), kListedPerPiece, write_run), head});
+  head(call.reply);
+  return write_run(call, {0, hidden.size()});
 }
 
 Status lb_fix(Call& call) {

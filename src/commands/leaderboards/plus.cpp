@@ -28,6 +28,7 @@ Status PlusSets::read_option(Call& call) {
   }
   const auto set = database_of(call).read_as<keyspace::SetValue>(key);
   RANKD_TRY(set);
+  local_keys_.push_back(key);
   if (*set != nullptr) sets_.push_back(*set);
   return {};
 }

@@ -17,9 +17,12 @@ class PlusSets {
   Result<bool> fetch(Call& call);
   // Each is there once however often it was named, or a short request could take any amount of memory.
   std::span<const keyspace::SetValue* const> all();
+  // Those of the sets that are on this server, or would be.
+  const std::vector<std::string_view>& local_keys() const { return local_keys_; }
 
  private:
   std::vector<const keyspace::SetValue*> sets_;
+  std::vector<std::string_view> local_keys_;
   std::vector<std::string_view> elsewhere_;
   std::list<keyspace::SetValue> fetched_;
 };

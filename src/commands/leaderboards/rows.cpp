@@ -1,5 +1,6 @@
 #include "rows.h"
 
+#include "commands/long_reply.h"
 #include "commands/text_reply.h"
 #include "commands/top_memo.h"
 #include "rankd/engine/engine.h"
@@ -37,6 +38,13 @@ bool RowFormat::must_wait(Call& call, std::string_view key, const keyspace::Read
   if (!since || marks_of(reading) == nullptr) return false;
   const auto mark = marks_of(reading)->parse(*since);
   return mark.ok() && waits_for_mark(call, key, reading, *mark, ranks);
+}
+
+// A row takes about as long as four members, and longer if it looks something up. In a cluster, the hashes of
+// other shards go into gaps in a reply that must be written at once.
+bool RowFormat::is_long(const Call& call, size_t rows) const {
+  const size_t members_per_row = join || since || with_groups ? 8 : 4;
+  return is_long_reply(call, members_per_row * rows) && !(join && call.settings.in_cluster());
 }
 
 RowWriter::RowWriter(const Call& call, const keyspace::Reading& reading, const ranking::Board& ranked,
@@ -99,6 +107,10 @@ Status RowWriter::write_places(ranking::Range places, bool reverse) const {
 
 Status RowWriter::walk_places(ranking::Range places, bool reverse) const {
   call_.reply.array(places.size());
+  return write_rows(places, reverse);
+}
+
+Status RowWriter::write_rows(ranking::Range places, bool reverse) const {
   Status status;
   ranking::Standings(ranked_).walk(places, reverse, format_.ranks, [&](ranking::Cursor entry, size_t rank) {
     if (status.ok() && !call_.reply.overflowed())

@@ -25,6 +25,14 @@ struct RowFormat {
   // For a read, before it writes rows: `if (format.must_wait(call, key, *reading)) return {};`
   bool must_wait(Call& call, std::string_view key, const keyspace::Reading& reading) const;
 
+  // Whether so many rows are better written in a task.
+  bool is_long(const Call& call, size_t rows) const;
+  // For such a task. From now on, JOIN shows the hashes as they are now, unless the task is spoiled.
+  void hold_still(const Call& call) {
+    if (join) join->hold_still(call);
+  }
+  bool is_spoiled() const { return join && join->is_spoiled(); }
+
   ranking::RankStyle ranks = ranking::RankStyle::kStrict;
   bool exact_time = false;
   bool with_groups = false;
@@ -32,6 +40,8 @@ struct RowFormat {
   std::optional<Join> join;
   std::optional<std::string_view> since;
 };
+
+inline constexpr size_t kRowsPerPiece = 64;
 
 // None for a member that is not ranked.
 using Rank = std::optional<size_t>;
@@ -68,6 +78,8 @@ class RowWriter {
                const RowExtras* extras = nullptr) const;
   // Writes the rows at those places as an array, from the last one up if `reverse`.
   Status write_places(ranking::Range places, bool reverse) const;
+  // The same without the array's head.
+  Status write_rows(ranking::Range places, bool reverse) const;
   // Writes the row of a member, ranked or not, or nil if it has no entry.
   Status write_member(std::string_view member, const RowExtras* extras = nullptr) const;
 

@@ -1,9 +1,10 @@
 // LB. commands that read the standings.
 
+#include "among.h"
 #include "commands/boards.h"
 #include "commands/families.h"
+#include "commands/listing.h"
 #include "long_rows.h"
-#include "plus.h"
 #include "rows.h"
 
 namespace rankd::commands {
@@ -147,96 +148,19 @@ Status lb_around(Call& call) {
     places.from = std::min(place - std::min<uint64_t>(count, place), standings.size() - rows);
     places.to = places.from + rows;
   }
-  return RowWriter(call, *reading, **board, format, within, member).write_places(places, false);
-}
+  if (!within.grouping) return answer_rows(call, *reading, format, places, false);
+  if (!format.is_long(call, places.size()))
+    return RowWriter(call, *reading, **board, format, within, member).write_places(places, false);
 
-// Some members of a board, ranked among themselves.
-class Circle {
- public:
-  struct Member {
-    size_t place;
-    ranking::Cursor entry;
-    size_t rank = 0;
-    size_t board_rank = 0;
+  RANKD_TRY(call.check_reply_size(places.size(), RowWriter::kShortestRow));
+  format.hold_still(call);
+  const auto write_run = [=, reading = *reading, &group = **board](Call& piece, ranking::Range run) {
+    return RowWriter(piece, reading, group, format, within, member)
+        .write_rows({places.from + run.from, places.from + run.to}, false);
   };
-
-  Circle(const ranking::Board& board, Request names, std::span<const keyspace::SetValue* const> sets,
-         RankStyle style)
-      : board_(board) {
-    const Standings standings(board);
-    const auto look_for = [&](std::string_view name) {
-      if (const auto entry = board.ranked().find(name)) members_.push_back({standings.place(entry), entry});
-    };
-    for (const std::string_view name : names) look_for(name);
-    for (const keyspace::SetValue* const set : sets) set->for_each(look_for);
-    std::ranges::sort(members_, {}, &Member::place);
-    const auto same_place = [](const Member& a, const Member& b) { return a.place == b.place; };
-    members_.erase(std::unique(members_.begin(), members_.end(), same_place), members_.end());
-
-    // In any style, two members share a rank among themselves just when they do on the board.
-    size_t rank = 0;
-    for (size_t i = 0; i < members_.size(); ++i) {
-      members_[i].board_rank = standings.rank(members_[i].entry, style);
-      if (i == 0 || members_[i].board_rank != members_[i - 1].board_rank)
-        rank = style == RankStyle::kDense ? rank + 1 : i + 1;
-      members_[i].rank = rank;
-    }
-  }
-
-  // Best first.
-  const std::vector<Member>& members() const { return members_; }
-  // Of one of the names that it was made from.
-  Rank rank(std::string_view name) const {
-    const ranking::Cursor entry = board_.ranked().find(name);
-    if (!entry) return std::nullopt;
-    return std::ranges::lower_bound(members_, Standings(board_).place(entry), {}, &Member::place)->rank;
-  }
-
- private:
-  const ranking::Board& board_;
-  std::vector<Member> members_;
-};
-
-Status lb_among(Call& call) {
-  const auto key = call.args.key();
-  const uint64_t count = read_count(call.args, "nummembers");
-  if (count > call.args.remaining()) {
-    return fail("nummembers is {}, but only {} arguments follow", count, call.args.remaining());
-  }
-  const auto members = call.args.members(count);
-  RowFormat format;
-  PlusSets plus;
-  while (!call.args.done()) {
-    if (call.args.take("PLUS")) {
-      RANKD_TRY(plus.read_option(call));
-    } else {
-      format.read_option(call.args, "PLUS");
-    }
-  }
-  const Result<bool> has_sets = plus.fetch(call);
-  RANKD_TRY(has_sets);
-  if (!*has_sets) return {};
-  const auto reading = read_key(call, key);
-  RANKD_TRY(reading);
-  if (format.must_wait(call, key, *reading)) return {};
-
-  const auto sets = plus.all();
-  const ranking::Board& board = reading->board();
-  const Circle now(board, members, sets, format.ranks);
-  std::optional<Circle> then;
-  if (format.since) {
-    const auto marked = board_since(*reading, reading->part, *format.since);
-    RANKD_TRY(marked);
-    if (*marked != nullptr) then.emplace((*marked)->board(), members, sets, format.ranks);
-  }
-  const RowWriter rows(call, *reading, board, format);
-  call.reply.array(now.members().size());
-  for (const auto& [place, entry, rank, board_rank] : now.members()) {
-    RowExtras extras{.second_rank = board_rank};
-    if (then) extras.since = then->rank(entry.member());
-    RANKD_TRY(rows.write(rank, entry.member(), board.schema().entry(entry), &extras));
-  }
-  return {};
+  return answer_listing(call, {.write_some = in_runs(places.size(), kRowsPerPiece, write_run),
+                               .head = [places](resp::Writer& reply) { reply.array(places.size()); },
+                               .is_spoiled = [format] { return format.is_spoiled(); }});
 }
 
 // A missing key has no fields to hold the bounds to, so they need only be numbers.

@@ -5,6 +5,7 @@
 
 #include "commands/boards.h"
 #include "commands/families.h"
+#include "event_lists.h"
 #include "rankd/engine/engine.h"
 #include "rankd/leaderboard/events/events.h"
 
@@ -14,17 +15,11 @@ namespace {
 using leaderboard::EventId;
 using leaderboard::Events;
 
-struct Stream {
-  std::string_view board;
-  const Events* events;
-};
-
 // A name that stands for nothing reads as an empty stream, and so does that of a board without EVENTS.
 Result<Stream> open_stream(Call& call, std::string_view key) {
   const auto board = database_of(call).read_stream_owner(key);
   RANKD_TRY(board);
-  return Stream{KeyName(key).base,
-                &(*board != nullptr ? **board : leaderboard::blank_leaderboard()).feature<Events>()};
+  return Stream{key, &(*board != nullptr ? **board : leaderboard::blank_leaderboard()).feature<Events>()};
 }
 
 std::optional<uint64_t> parse_id_half(std::string_view text) {
@@ -52,37 +47,6 @@ Result<EventId> parse_range_end(std::string_view text, bool is_start) {
   return redis_error("invalid {} ID for the interval", is_start ? "start" : "end");
 }
 
-struct EventRange {
-  EventId first;
-  EventId last = EventId::highest();
-  bool reverse = false;
-  uint64_t most = UINT64_MAX;
-};
-
-Status write_events(Call& call, const Stream& stream, const EventRange& range) {
-  resp::Writer& reply = call.reply;
-  const size_t start = reply.mark();
-  uint64_t count = 0;
-  const leaderboard::Event::VisitField write_field = [&](std::string_view name, std::string_view value) {
-    reply.bulk(name);
-    reply.bulk(value);
-  };
-  // It stops short of the limit, at which the connection would be dropped.
-  constexpr size_t kMargin = 2;
-  Status fits;
-  stream.events->log().read(range.first, range.last, range.reverse, [&](const leaderboard::Event& event) {
-    reply.array(2);
-    reply.bulk(event.id.text());
-    const size_t fields = reply.mark();
-    reply.array_since(fields, 2 * event.visit_fields(stream.board, write_field));
-    fits = call.check_reply_size(reply.mark() + kMargin * (reply.mark() - fields));
-    return fits.ok() && ++count < range.most;
-  });
-  RANKD_TRY(fits);
-  reply.array_since(start, count);
-  return {};
-}
-
 Status xlen(Call& call) {
   const auto key = call.args.key();
   RANKD_TRY(call.args.status());
@@ -107,7 +71,7 @@ Status xrange(Call& call) {
   RANKD_TRY(args.finish());
   const auto stream = open_stream(call, key);
   RANKD_TRY(stream);
-  if (range.most > 0) return write_events(call, *stream, range);
+  if (range.most > 0) return answer_with_events(call, {{*stream, range}}, false);
   call.reply.null_array();
   return {};
 }
@@ -169,7 +133,7 @@ Status xread(Call& call) {
     if (const auto* const noted = std::any_cast<std::vector<EventId>>(&call.session.wait->notes))
       after = *noted;
   }
-  std::vector<std::pair<size_t, Stream>> ready;
+  std::vector<EventList> ready;
   for (size_t i = 0; i < request.keys.size(); ++i) {
     const auto stream = open_stream(call, request.keys[i]);
     RANKD_TRY(stream);
@@ -180,10 +144,10 @@ Status xread(Call& call) {
     }
     if (after[i] != EventId() && stream->events->has_gap_after(after[i])) {
       return fail(Code::kGap, "events of {} after {} have been dropped already: 0 reads those that are left",
-                  quote(stream->board), after[i].text());
+                  quote(stream->board()), after[i].text());
     }
     if (after[i] < stream->events->last_id() && first_event_in(*stream->events, {*after[i].successor()}))
-      ready.emplace_back(i, *stream);
+      ready.push_back({*stream, {.first = *after[i].successor(), .most = request.most}});
   }
 
   if (ready.empty() && request.timeout) {
@@ -191,18 +155,8 @@ Status xread(Call& call) {
     if (call.engine.dispatcher().may_wait(call.session)) call.session.wait->notes = std::move(after);
     return {};
   }
-  if (ready.empty()) {
-    call.reply.null_array();
-  } else if (call.reply.resp3()) {
-    call.reply.map(ready.size());
-  } else {
-    call.reply.array(ready.size());
-  }
-  for (const auto& [i, stream] : ready) {
-    if (!call.reply.resp3()) call.reply.array(2);
-    call.reply.bulk(request.keys[i]);
-    RANKD_TRY(write_events(call, stream, {.first = *after[i].successor(), .most = request.most}));
-  }
+  if (!ready.empty()) return answer_with_events(call, ready, true);
+  call.reply.null_array();
   return {};
 }
 

@@ -212,11 +212,11 @@ Status zrandmember(Call& call) {
 
   const ranking::Board& board = reading->board();
   const size_t size = board.ranked().size();
-  return sample.write(call, size, [&](size_t position, bool with_score) {
+  return sample.write(call, size, [&board, size](resp::Writer& reply, size_t position, bool with_score) {
     // Asked for all the members, Redis gives the highest score first.
     const Cursor entry = board.ranked().at(size - 1 - position);
-    call.reply.bulk(entry.member());
-    if (with_score) write_score(call.reply, board.schema(), entry.word(0));
+    reply.bulk(entry.member());
+    if (with_score) write_score(reply, board.schema(), entry.word(0));
   });
 }
 

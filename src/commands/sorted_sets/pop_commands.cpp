@@ -1,7 +1,7 @@
 // Sorted-set commands that take entries off an end.
 
-#include "commands/boards.h"
 #include "commands/families.h"
+#include "commands/listing.h"
 #include "rankd/keyspace/edits/removals.h"
 
 namespace rankd::commands {
@@ -13,9 +13,51 @@ Result<keyspace::Edit> edit_for_pop(const Call& call, std::string_view key) {
   return edit;
 }
 
-Status pop(Call& call, keyspace::Edit& edit, bool highest, uint64_t count, MemberList::Style style) {
-  const ranking::Range positions = narrow({0, edit.board().ranked().size()}, 0, count, highest);
-  RANKD_TRY(write_members(call, edit.board(), positions, highest, style));
+struct Pop {
+  Request keys;  // Those before the one that it pops from must stay empty.
+  bool highest;
+  uint64_t count;
+  MemberList::Style style;
+  bool names_key = false;  // whether the reply does
+};
+
+void write_key_of_pop(resp::Writer& reply, const Pop& pop, std::string_view key) {
+  if (!pop.names_key) return;
+  reply.array(2);
+  reply.bulk(key);
+}
+
+// The entries go only once the reply has been written.
+Status pop_in_slices(Call& call, const keyspace::Edit& edit, const Pop& pop, ranking::Range positions) {
+  RANKD_TRY(call.check_reply_size(positions.size(), MemberList::kShortestMember));
+  const ranking::Board& board = edit.board();
+  const auto write_run = [&board, pop, positions](Call& piece, ranking::Range run) {
+    MemberList list(piece.reply, board.schema(), pop.style);
+    const ranking::Cursor first =
+        board.ranked().at(pop.highest ? positions.to - 1 - run.from : positions.from + run.from);
+    first.read(run.size(), pop.highest, [&](auto member, auto score) { list.add(member, score); });
+    return Status();
+  };
+  const auto head = [&board, pop, positions, key = edit.name()](resp::Writer& reply) {
+    write_key_of_pop(reply, pop, key);
+    MemberList(reply, board.schema(), pop.style).write_head(positions.size());
+  };
+  const auto finish = [positions, key = edit.name()](Call& last) -> Status {
+    auto again = edit_for_pop(last, key);
+    RANKD_TRY(again);
+    erase_range(*again, positions);
+    again->finish();
+    return {};
+  };
+  return answer_listing(call, pop.keys,
+                        {in_runs(positions.size(), kListedPerPiece, write_run), head, finish});
+}
+
+Status answer_pop(Call& call, keyspace::Edit& edit, const Pop& pop) {
+  const ranking::Range positions = narrow({0, edit.board().ranked().size()}, 0, pop.count, pop.highest);
+  if (is_long_reply(call, positions.size())) return pop_in_slices(call, edit, pop, positions);
+  write_key_of_pop(call.reply, pop, edit.name());
+  RANKD_TRY(write_members(call, edit.board(), positions, pop.highest, pop.style));
   erase_range(edit, positions);
   edit.finish();
   return {};
@@ -43,7 +85,9 @@ Status zpop(Call& call) {
   const int64_t count = counted ? call.args.at_least(0, "value is out of range, must be positive") : 1;
   auto edit = edit_for_pop(call, key);
   RANKD_TRY(edit);
-  return pop(call, *edit, kHighest, count, counted ? MemberList::kScored : MemberList::kFlat);
+  return answer_pop(call, *edit,
+                    {call.args.all().subspan(1, 1), kHighest, static_cast<uint64_t>(count),
+                     counted ? MemberList::kScored : MemberList::kFlat});
 }
 
 template <bool kHighest>
@@ -78,10 +122,8 @@ Status zmpop(Call& call) {
   const auto timeout = kBlocks ? std::optional(timeout_argument.timeout()) : std::nullopt;
   RANKD_TRY(timeout_argument.status());
 
-  return pop_from_first(call, keys, timeout, [&](std::string_view key, keyspace::Edit& edit) {
-    call.reply.array(2);
-    call.reply.bulk(key);
-    return pop(call, edit, highest, count, MemberList::kPairs);
+  return pop_from_first(call, keys, timeout, [&](std::string_view, keyspace::Edit& edit) {
+    return answer_pop(call, edit, {keys, highest, static_cast<uint64_t>(count), MemberList::kPairs, true});
   });
 }
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "commands/long_reply.h"
+#include "commands/listing.h"
 #include "commands/sampling.h"
 #include "commands/text_reply.h"
 #include "commands/values/arithmetic.h"
@@ -151,7 +151,7 @@ Status list_hash(Call& call) {
     if (kFields) reply.bulk(item.name);
     if (kValues) reply.bulk(item.text);
   };
-  if (is_long_reply(call, items.size())) return answer_items_in_slices(call, items, head, write);
+  if (is_long_reply(call, items.size())) return answer_listing(call, list_items(items, head, write));
   head(call.reply, items.size());
   items.visit_while([&](keyspace::Dictionary::Item item) {
     write(call.reply, item);
@@ -166,10 +166,10 @@ Status hrandfield(Call& call) {
   const auto hash = read_value<HashValue>(call, key);
   RANKD_TRY(hash);
   const keyspace::Dictionary& items = items_of(*hash);
-  return sample.write(call, items.size(), [&](size_t position, bool with_value) {
+  return sample.write(call, items.size(), [&items](resp::Writer& reply, size_t position, bool with_value) {
     const auto [field, value] = items.at(position);
-    call.reply.bulk(field);
-    if (with_value) call.reply.bulk(value);
+    reply.bulk(field);
+    if (with_value) reply.bulk(value);
   });
 }
 

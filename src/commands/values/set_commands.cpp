@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "commands/long_reply.h"
+#include "commands/listing.h"
 #include "commands/sampling.h"
 #include "commands/values/values.h"
 #include "rankd/keyspace/edits/key_edits.h"
@@ -65,6 +65,17 @@ void write_set_members(resp::Writer& reply, const keyspace::Dictionary& members)
   });
 }
 
+Listing list_set_members(const keyspace::Dictionary& members) {
+  return list_items(
+      members, [](resp::Writer& reply, size_t count) { reply.set(count); },
+      [](resp::Writer& reply, keyspace::Dictionary::Item item) { reply.bulk(item.name); });
+}
+
+Status remove_set(Call& call) {
+  RANKD_TRY(keyspace::remove_keys(database_of(call), call.args.all().subspan(1, 1)));
+  return {};
+}
+
 // Removes `count` members, which are fewer than the set has, and writes them.
 Status pop_some(Call& call, std::string_view key, const keyspace::Dictionary& members, size_t count) {
   std::vector<std::string> popped;
@@ -88,6 +99,11 @@ Status spop(Call& call) {
   const auto set = open_value<SetValue>(call, key);
   RANKD_TRY(set);
   const keyspace::Dictionary& members = items_of(*set);
+  if (wanted >= members.size() && is_long_reply(call, members.size())) {
+    Listing all = list_set_members(members);
+    all.finish = remove_set;
+    return answer_listing(call, all);
+  }
   if (counted) {
     call.reply.set(std::min(wanted, members.size()));
   } else if (members.empty()) {
@@ -96,8 +112,7 @@ Status spop(Call& call) {
   if (members.empty()) return {};
   if (wanted < members.size()) return pop_some(call, key, members, wanted);
   write_set_members(call.reply, members);
-  RANKD_TRY(keyspace::remove_keys(database_of(call), {&key, 1}));
-  return {};
+  return remove_set(call);
 }
 
 template <bool kAsArray>
@@ -114,11 +129,8 @@ Status test_members(Call& call) {
 Status smembers(Call& call) {
   const auto set = read_value<SetValue>(call, call.args.key());
   RANKD_TRY(set);
-  if (is_long_reply(call, items_of(*set).size())) {
-    return answer_items_in_slices(
-        call, items_of(*set), [](resp::Writer& reply, size_t count) { reply.set(count); },
-        [](resp::Writer& reply, keyspace::Dictionary::Item item) { reply.bulk(item.name); });
-  }
+  if (is_long_reply(call, items_of(*set).size()))
+    return answer_listing(call, list_set_members(items_of(*set)));
   call.reply.set(items_of(*set).size());
   write_set_members(call.reply, items_of(*set));
   return {};
@@ -130,8 +142,9 @@ Status srandmember(Call& call) {
   const auto set = read_value<SetValue>(call, key);
   RANKD_TRY(set);
   const keyspace::Dictionary& members = items_of(*set);
-  return sample.write(call, members.size(),
-                      [&](size_t position, bool) { call.reply.bulk(members.at(position).name); });
+  return sample.write(call, members.size(), [&members](resp::Writer& reply, size_t position, bool) {
+    reply.bulk(members.at(position).name);
+  });
 }
 
 constexpr Command kSetCommands[] = {

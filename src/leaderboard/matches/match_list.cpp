@@ -17,8 +17,9 @@ std::span<const Appearance> up_to(std::span<const Appearance> appearances, Seria
 
 }  // namespace
 
-void list_matches(const Matches& matches, const MatchFilter& filter, Nanos now,
-                  const std::function<bool(const RememberedMatch&)>& visit) {
+std::optional<Serial> list_matches(const Matches& matches, const MatchFilter& filter, Nanos now,
+                                   size_t most_looks,
+                                   const std::function<bool(const RememberedMatch&)>& visit) {
   const MatchJournal& journal = matches.journal();
   const auto wanted = [&](Serial serial, std::string_view bytes) -> std::optional<RememberedMatch> {
     const MatchHeader header = MatchHeader::of(bytes);
@@ -28,19 +29,22 @@ void list_matches(const Matches& matches, const MatchFilter& filter, Nanos now,
     return RememberedMatch::decode(bytes, matches.system());
   };
 
-  ranking::Cursor row = journal.last_before(filter.before);
+  ranking::Cursor row = filter.resume_at ? journal.rows().find(NumberName(*filter.resume_at))
+                                         : journal.last_before(filter.before);
   if (!filter.member) {
-    for (; row; row.retreat()) {
+    for (; row; row.retreat(), --most_looks) {
+      if (most_looks == 0) return NumberName::number_of(row);
       const auto match = wanted(NumberName::number_of(row), MatchJournal::bytes_of(row));
-      if (match && !visit(*match)) return;
+      if (match && !visit(*match)) return std::nullopt;
     }
   }
-  if (!row) return;
+  if (!row) return std::nullopt;
 
   auto own = up_to(appearances_of(journal.players(), *filter.member), NumberName::number_of(row));
   auto others = filter.versus ? appearances_of(journal.players(), *filter.versus) : own;
-  while (!own.empty() && !others.empty()) {
+  for (; !own.empty() && !others.empty(); --most_looks) {
     const Serial serial = own.back().serial();
+    if (most_looks == 0) return serial;
     if (others.back().serial() > serial) {
       others = up_to(others, serial);
     } else if (others.back().serial() < serial) {
@@ -49,10 +53,11 @@ void list_matches(const Matches& matches, const MatchFilter& filter, Nanos now,
       const auto match = wanted(serial, *journal.find(serial));
       const bool fits = match && (!filter.versus || match->side_of(own.back().position()) !=
                                                         match->side_of(others.back().position()));
-      if (fits && !visit(*match)) return;
+      if (fits && !visit(*match)) return std::nullopt;
       own = own.first(own.size() - 1);
     }
   }
+  return std::nullopt;
 }
 
 }  // namespace rankd::leaderboard::matches
