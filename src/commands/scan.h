@@ -1,27 +1,30 @@
 #pragma once
 
-#include <optional>
-#include <vector>
+#include <functional>
 
-#include "rankd/commands/command.h"
-#include "rankd/ranking/index.h"
+#include "commands/boards.h"
 
 namespace rankd::commands {
 
 // What SCAN and its relatives share.
 struct Scan {
-  // COUNT is only a hint, and a larger step would hold other clients up.
-  static constexpr size_t kMostPerStep = 10'000;
+  // Takes one step, and writes the elements that it finds, without a head. Returns how many those are.
+  using WriteStep = std::function<Result<size_t>(Call&, Scan&)>;
 
   void read_cursor(Arguments& args);
   // Takes MATCH or COUNT, and refuses anything else.
   void read_option(Arguments& args);
 
-  // Takes a step through the index. Writes the start of the reply, up to the array of results, and
-  // returns the entries that match. An index of up to `whole` entries comes at once, in order.
-  std::vector<ranking::Cursor> step(const ranking::Index& index, size_t whole, resp::Writer& reply) const;
+  // Writes the whole reply. Under a large COUNT that is a task, whose steps each look the key up anew. A scan
+  // promises no more than that, so nothing spoils it.
+  Status answer(Call& call, const WriteStep& write_step) const;
 
+  // Moves the cursor on through the index, and returns the entries that match. An index of up to `whole`
+  // entries comes at once, in order.
+  std::vector<ranking::Cursor> step(const ranking::Index& index, size_t whole = 0);
   bool matches(std::string_view name) const;
+  // For a command that takes its one step itself.
+  void write_head(resp::Writer& reply, size_t elements) const;
 
   uint64_t cursor = 0;
   size_t count = 10;

@@ -144,7 +144,8 @@ bool Leaderboard::do_duties(Nanos now, Budget& budget, const Emit& commit) {
     first->do_duties(until, budget, commit);
   } while (!budget.spent());
   reschedule();
-  if (until == now || until >= schedule_.duties) return now < schedule_.duties;
+  if (now < schedule_.duties) return true;
+  if (until >= schedule_.duties) return false;
   // The duties may have left something to derive, which must come first.
   if (until < schedule_.derived) {
     if (budget.spent()) return false;
@@ -168,7 +169,10 @@ void Leaderboard::reschedule() {
     if (window.overdue()) schedule_.derived = kLongAgo;
   });
   for (const auto& feature : features_) schedule_.bring_forward(feature->schedule());
-  if (schedule_.derived > own_time(kForever)) schedule_.derived = kForever;
+  // Whatever lies beyond the horizon waits for the duty that moves it.
+  const Nanos horizon = own_time(kForever);
+  if (schedule_.derived > horizon) schedule_.derived = kForever;
+  if (schedule_.duties > horizon) schedule_.duties = features_.recorder()->schedule().duties;
 }
 
 }  // namespace rankd::leaderboard

@@ -8,8 +8,7 @@ namespace {
 
 // On any other board, the end of a period only begins an empty one.
 bool rolling_alters_rows(const Leaderboard& board) {
-  const Options& options = board.options();
-  return options.has_window() || options.keep != 0 || !options.keep_by_kind.empty() ||
+  return board.options().loses_entries_with_time() ||
          std::ranges::any_of(board.features(), &Feature::rolling_alters_rows);
 }
 

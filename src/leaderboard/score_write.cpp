@@ -309,10 +309,11 @@ bool ScoreWrite::counts_anywhere() const {
   return counts(first_step) || std::any_of(later_steps.begin(), later_steps.end(), counts);
 }
 
-bool ScoreWrite::admitted() const {
-  return first_step.kind != Outcome::kSkipped ||
-         std::any_of(later_steps.begin(), later_steps.end(),
-                     [](const Step& later) { return later.kind != Outcome::kSkipped; });
+bool ScoreWrite::admitted(const Periods& periods) const {
+  const auto admits = [&](const Step& each) {
+    return each.kind != Outcome::kSkipped && periods.keeps(each.put.period);
+  };
+  return admits(first_step) || std::ranges::any_of(later_steps, admits);
 }
 
 bool ScoreWrite::changes_anything() const {

@@ -134,12 +134,19 @@ class Combination::Union {
     }
     Entry total = list_.entry(number);
     RANKD_TRY(combination_.merge_exactly(total, next));
-    if (combination_.sums_decimals()) sums_[number].correct(total);
     list_.replace(number, total);
     return {};
   }
 
-  Result<EntryList> finish() { return combination_.convert(std::move(list_)); }
+  // Only now is it known which members have a float among their terms.
+  Result<EntryList> finish() {
+    for (size_t number = 0; number < sums_.size(); ++number) {
+      Entry total = list_.entry(number);
+      sums_[number].correct(total);
+      list_.replace(number, total);
+    }
+    return combination_.convert(std::move(list_));
+  }
 
  private:
   const Combination& combination_;

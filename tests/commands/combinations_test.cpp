@@ -74,6 +74,18 @@ TEST_F(Combinations, LargeTermsCancelBeforeTheyAreRounded) {
   EXPECT_EQ(run("ZSCORE endless x"), "inf");
 }
 
+TEST_F(Combinations, AFloatAmongTheTermsHasThemAllAddedAsDoubles) {
+  run("LB.CREATE a FIELDS n:dec1");
+  run("LB.CREATE b FIELDS n:dec1");
+  run("ZADD a 0.1 x");
+  run("ZADD b 0.2 x");
+  run("ZADD c 0 x");
+  run("LB.VIEW v 3 a b c");
+  for (const char* line :
+       {"ZUNION 3 a b c WITHSCORES", "ZINTER 3 a b c WITHSCORES", "ZRANGE v 0 -1 WITHSCORES"})
+    EXPECT_EQ(run(line), "[x 0.30000000000000004]") << line;
+}
+
 TEST_F(Combinations, FloatsAndSetsAreStillAddedAsRedisAddsThem) {
   run("ZADD a 1 x");
   run("SADD s x");

@@ -16,6 +16,13 @@ TEST_F(Histories, ACopyKeepsWritesThatAreOlderThanTheBoardFirstRemembered) {
   EXPECT_EQ(run("LB.HISTORY copy ann"), "[[1 5 set 1750000000000 nil]]");
 }
 
+TEST_F(Histories, AWriteThatEveryKeptPeriodSkipsIsNotRemembered) {
+  run("LB.CREATE game FIELDS n:int PERIODS all,day KEEP 1 GRACE forever HISTORY 9d");
+  run("LB.SUBMIT game ann 5");
+  run({"LB.SUBMIT", "game", "ann", "7", "NX", "AT", std::to_string(kStart - 5 * kDay / kMillisecond)});
+  EXPECT_EQ(run("LB.HISTORY game ann"), "[[1 5 set 1750000000000 nil]]");
+}
+
 TEST_F(Histories, AStoreOntoItsOwnSourceKeepsTheWritesOfHiddenMembers) {
   run("LB.CREATE game FIELDS n:int HISTORY 7d");
   run("ZADD game 5 eve 9000 eve 7 ann");

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "rankd/keyspace/database.h"
 #include "support/harness.h"
 
 namespace rankd::test {
@@ -106,6 +107,27 @@ TEST_F(Marks, AWindowIsShownAsItWasBeforeItMoved) {
   const std::string past = "[[2025-06-18 1 2] [2025-06-17 1 7] [2025-06-16 1 5]]";
   EXPECT_EQ(run("LB.PAST game ann"), past);
   EXPECT_EQ(run("LB.PAST game@guild red"), past);
+}
+
+// The window moves, and the day goes, before the copy has its marks.
+TEST_F(Marks, SurviveInACopyThatIsLoadedLater) {
+  run("LB.CREATE game FIELDS n:int PERIODS last2d,day KEEP 1 TRACK week:2");
+  run("ZADD game 5 ann");
+  pass_days(1);
+  std::vector<std::string> units;
+  keyspace().database(0).common().time.advance_to(keyspace().time() + 3 * kDay);
+  ASSERT_TRUE(keyspace()
+                  .dump([&](std::string_view unit) {
+                    units.emplace_back(unit);
+                    return Status();
+                  })
+                  .ok());
+
+  Harness copy;
+  for (const std::string& unit : units) ASSERT_TRUE(copy.keyspace().replay(unit).ok());
+  EXPECT_EQ(copy.run("ZCARD game"), "0");
+  EXPECT_EQ(copy.run("ZSCORE game@mark:-1 ann"), "5");
+  EXPECT_EQ(copy.run("ZSCORE game@day:2025-06-15@mark:-1 ann"), "5");
 }
 
 TEST_F(Marks, HidingAMemberTakesItOutOfItsOldTeam) {

@@ -8,19 +8,6 @@
 #include "model/moves/text.h"
 
 namespace rankd::model {
-namespace {
-
-// How many bytes a key takes is up to the allocator, so it differs between two runs of a seed.
-std::string without_sizes(std::string exchange) {
-  const std::string_view label = exchange.starts_with("MEMORY USAGE") ? " => :" : " bytes :";
-  if (const size_t found = exchange.find(label); found != std::string::npos) {
-    const size_t digits = found + label.size();
-    exchange.replace(digits, exchange.find_first_not_of("0123456789", digits) - digits, "0");
-  }
-  return exchange;
-}
-
-}  // namespace
 
 Trial::Trial(uint32_t seed, const Scenario& chosen, Subject& subject, Record& record)
     : Dice(seed),
@@ -65,7 +52,7 @@ test::Reply Trial::send(const Request& request) {
   last_exchange_ += " => " + text;
   require(matches(request.expected, text), request.expected);
   if (request.kind == Request::Kind::kRead) {
-    record_.tell_in_passing(without_sizes(last_exchange_));
+    record_.tell_in_passing(last_exchange_);
   } else {
     record_.tell(last_exchange_);
   }

@@ -138,7 +138,7 @@ using BoardChange = std::variant<
     change::SpendMatchToken, change::SetMarks, change::Recall, change::SetNote, change::SetStints,
     change::AddEvent, change::DropEvents, change::EventProgress, change::OpenAwards, change::SetAward,
     change::LapseAwards, change::DropAwards, change::AwardProgress, change::Confirm, change::OpenQuota,
-    change::EraseEntries, change::SpendToken>;
+    change::EraseEntries, change::SpendToken, change::HoldTime>;
 
 // Takes one change. Whoever emits changes stops at the first error that it returns.
 using Emit = std::function<Status(const BoardChange&)>;

@@ -38,6 +38,7 @@ struct BasicOptions {
   static constexpr Nanos kOldDefaultDedupe = 10 * kMinute;
 
   bool has_window() const;
+  bool loses_entries_with_time() const { return has_window() || keep != 0 || !keep_by_kind.empty(); }
   // How many past periods of that kind stay; 0 for all.
   int64_t periods_kept(uint8_t kind) const { return kind < keep_by_kind.size() ? keep_by_kind[kind] : keep; }
   // From when the board takes no more score writes at all; kForever if it has no CLOSES.

@@ -115,8 +115,8 @@ struct ScoreWrite {
 
   size_t count_steps() const { return 1 + later_steps.size(); }
   const Step& step(size_t kind) const { return kind == 0 ? first_step : later_steps[kind - 1]; }
-  // Whether NX and XX let it in anywhere.
-  bool admitted() const;
+  // Whether NX and XX let it into any period that is still kept.
+  bool admitted(const Periods& periods) const;
   // Whether some period takes it, even if that leaves the score as it was.
   bool counts_anywhere() const;
   // Whether it counts in the first kind of period, which is what spends an attempt or takes a seat.

@@ -22,14 +22,14 @@ Status lb_forgettokens(Call& call) {
   // the time.
   if (scan.cursor == 0) database.commit({}, keyspace::change::Advance{call.keyspace.time()});
   std::vector<std::string> keys;
-  for (const ranking::Cursor key : scan.step(database.annexes().names(), 0, call.reply)) {
+  for (const ranking::Cursor key : scan.step(database.annexes().names())) {
     keys.emplace_back(key.member());
   }
   std::vector<std::string_view> changed;
   for (const std::string& key : keys) {
     if (keyspace::forget_in_annex(database, key, member)) changed.push_back(key);
   }
-  call.reply.array(changed.size());
+  scan.write_head(call.reply, changed.size());
   for (const std::string_view key : changed) call.reply.bulk(key);
   return {};
 }

@@ -133,10 +133,10 @@ Status lb_vanished(Call& call) {
   while (!call.args.done()) scan.read_option(call.args);
   RANKD_TRY(call.args.status());
   const keyspace::Database& database = database_of(call);
-  std::vector<ranking::Cursor> keys = scan.step(database.annexes().names(), 0, call.reply);
+  std::vector<ranking::Cursor> keys = scan.step(database.annexes().names());
   std::erase_if(keys,
                 [&](ranking::Cursor key) { return static_cast<bool>(database.keys().find(key.member())); });
-  call.reply.array(keys.size());
+  scan.write_head(call.reply, keys.size());
   for (const ranking::Cursor key : keys) call.reply.bulk(key.member());
   return {};
 }

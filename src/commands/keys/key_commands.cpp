@@ -173,15 +173,16 @@ Status scan_keys(Call& call) {
     }
   }
   RANKD_TRY(call.args.status());
-  const keyspace::Database& database = database_of(call);
-  auto found = scan.step(database.keys().index(), 0, call.reply);
-  std::erase_if(found, [&](ranking::Cursor key) {
-    return KeyTable::deadline(key) < database.common().time.expiry_horizon() ||
-           (wanted_type && !equals_ignoring_case(*wanted_type, KeyTable::value(key).type_name()));
+  return scan.answer(call, [wanted_type](Call& piece, Scan& going) {
+    const keyspace::Database& database = database_of(piece);
+    auto found = going.step(database.keys().index());
+    std::erase_if(found, [&](ranking::Cursor key) {
+      return KeyTable::deadline(key) < database.common().time.expiry_horizon() ||
+             (wanted_type && !equals_ignoring_case(*wanted_type, KeyTable::value(key).type_name()));
+    });
+    for (const ranking::Cursor key : found) piece.reply.bulk(key.member());
+    return found.size();
   });
-  call.reply.array(found.size());
-  for (const ranking::Cursor key : found) call.reply.bulk(key.member());
-  return {};
 }
 
 Status randomkey(Call& call) {

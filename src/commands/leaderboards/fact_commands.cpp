@@ -28,7 +28,7 @@ Result<keyspace::Reading> read_whole_board(const Call& call, std::string_view ke
 }
 
 Status lb_export(Call& call) {
-  constexpr int64_t kMostFacts = 10'000;
+  constexpr int64_t kMostFacts = 2'000;
   const auto key = call.args.key();
   const auto cursor = call.args.text();
   const int64_t count = call.args.take("COUNT") ? call.args.at_least(1, "COUNT must be 1 or more") : 100;

@@ -20,9 +20,7 @@ Status lb_hide(Call& call) {
   const auto members = call.args.members(call.args.remaining());
   auto edit = edit_key(call, key);
   RANKD_TRY(edit);
-  call.reply.integer(std::count_if(members.begin(), members.end(),
-                                   [&](auto member) { return set_hidden(*edit, member, kHidden); }));
-  edit->finish();
+  call.reply.integer(static_cast<int64_t>(set_hidden(*edit, members, kHidden)));
   return {};
 }
 

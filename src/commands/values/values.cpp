@@ -58,17 +58,17 @@ Status scan_value(Call& call) {
   }
   RANKD_TRY(call.args.status());
 
-  std::vector<keyspace::Dictionary::Item> found;
-  const uint64_t next = items_of(*value).scan(scan.cursor, scan.count, found);
-  std::erase_if(found, [&](keyspace::Dictionary::Item item) { return !scan.matches(item.name); });
-  call.reply.array(2);
-  call.reply.bulk(std::to_string(next));
-  call.reply.array(names_only ? found.size() : 2 * found.size());
-  for (const auto& [name, text] : found) {
-    call.reply.bulk(name);
-    if (!names_only) call.reply.bulk(text);
-  }
-  return {};
+  return scan.answer(call, [key, names_only, exists = *value != nullptr](Call& piece, Scan& going) {
+    std::vector<keyspace::Dictionary::Item> found;
+    going.cursor =
+        items_of(exists ? revisit_value<T>(piece, key) : nullptr).scan(going.cursor, going.count, found);
+    std::erase_if(found, [&](keyspace::Dictionary::Item item) { return !going.matches(item.name); });
+    for (const auto& [name, text] : found) {
+      piece.reply.bulk(name);
+      if (!names_only) piece.reply.bulk(text);
+    }
+    return names_only ? found.size() : 2 * found.size();
+  });
 }
 
 template Status scan_value<HashValue>(Call& call);

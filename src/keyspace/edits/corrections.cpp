@@ -1,5 +1,7 @@
 #include "rankd/keyspace/edits/corrections.h"
 
+#include <unordered_set>
+
 #include "rankd/keyspace/edits/telling.h"
 
 namespace rankd::keyspace {
@@ -70,13 +72,27 @@ Result<bool> fix_entry(Database& database, std::string_view name, std::string_vi
   return old || database.locate(name)->board().find(member);
 }
 
-bool set_hidden(Edit& edit, std::string_view member, bool hidden) {
-  if (hidden == (edit.leaderboard() != nullptr && edit.leaderboard()->hidden_members().find(member)))
-    return false;
-  edit.commit(change::SetHidden{member, hidden});
-  tell_correction(edit, member, hidden ? "hidden" : "unhidden");
+size_t set_hidden(Edit& edit, Texts members, bool hidden) {
+  std::vector<std::string_view> changing;
+  std::unordered_set<std::string_view> seen;
+  for (const std::string_view member : members) {
+    const bool is_hidden = edit.leaderboard() != nullptr && edit.leaderboard()->hidden_members().find(member);
+    if (is_hidden != hidden && seen.insert(member).second) changing.push_back(member);
+  }
+  if (changing.empty()) return 0;
+  // The first makes the key, if need be. The others come last, since they may be put off until any other
+  // change.
+  edit.commit(change::SetHidden{changing.front(), hidden});
+  for (const std::string_view member : changing)
+    tell_correction(edit, member, hidden ? "hidden" : "unhidden");
+  for (const std::string_view member : std::span(changing).subspan(1))
+    edit.commit(change::SetHidden{member, hidden});
   if (!hidden) edit.expect_growth_anywhere();
-  return true;
+  edit.finish();
+  // So a command on a member or two is over when it answers.
+  Budget budget = Budget::of_steps(1024);
+  edit.database().contents().go_on_erasing(edit.name(), budget);
+  return changing.size();
 }
 
 // These two commit past the edit, which would make the key if only its annex is left of it.

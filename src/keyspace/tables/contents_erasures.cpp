@@ -11,11 +11,12 @@ namespace {
 // Whether the change gives the same before the pending erasures as after them.
 bool is_independent_of(const Erasures::Pending& pending, const Change& change) {
   if (const auto* const range = std::get_if<change::EraseRange>(&change)) {
-    return pending.entries.empty() && std::ranges::none_of(pending.ranges, [&](const auto& other) {
-             return other.period == range->period;
-           });
+    return !pending.ranges.empty() && std::ranges::none_of(pending.ranges, [&](const auto& other) {
+      return other.period == range->period;
+    });
   }
-  if (std::holds_alternative<change::EraseEntries>(change)) return pending.ranges.empty();
+  if (std::holds_alternative<change::EraseEntries>(change)) return !pending.entries.empty();
+  if (std::holds_alternative<change::SetHidden>(change)) return !pending.hidings.empty();
   return std::holds_alternative<change::Drop>(change) || std::holds_alternative<change::Rename>(change) ||
          std::holds_alternative<change::Expire>(change) || std::holds_alternative<change::Advance>(change) ||
          std::holds_alternative<change::Flush>(change);
@@ -32,6 +33,19 @@ bool is_long_and_past(const change::EraseEntries& erase, const Value* value) {
          erase.last - erase.first.number >= Erasures::kMostPeriodsAtOnce;
 }
 
+int64_t count_boards(const Leaderboard& board) {
+  int64_t boards = 0;
+  for (const auto& series : board.periods().series()) boards += std::ssize(series.boards);
+  return boards;
+}
+
+// A cap, or whether the key stays, would have to go by the outcome at once.
+bool is_slow_to_hide_on(const Value* value) {
+  const Leaderboard* const board = value != nullptr ? value->as<Leaderboard>() : nullptr;
+  return board != nullptr && board->options().cap == 0 && board->stored_members() > 0 &&
+         count_boards(*board) > Erasures::kMostPeriodsAtOnce;
+}
+
 }  // namespace
 
 // Returns whether the change has been put off. If not, the key is ready for it.
@@ -40,6 +54,13 @@ bool Contents::put_off(std::string_view name, const Change& change) {
   if (pending != nullptr && !is_independent_of(*pending, change)) {
     Budget unlimited = Budget::unlimited();
     go_on_erasing(name, unlimited);
+  }
+  if (const auto* const set = std::get_if<change::SetHidden>(&change)) {
+    if (erasures().find(name) == nullptr && !is_slow_to_hide_on(keys().peek(name))) return false;
+    common_.keepers.need({number_, name});
+    tables_.erasures.add(name, *set);
+    watches_.key_changed(name);
+    return true;
   }
   if (const auto* const erase = std::get_if<change::EraseEntries>(&change)) {
     if (!is_long_and_past(*erase, keys().peek(name))) return false;
@@ -78,7 +99,11 @@ bool Contents::go_on_erasing(std::string_view name, Budget& budget) {
     if (budget.spent()) return false;
     // A keeper must list the key while the piece is still among its erasures.
     common_.keepers.need({number_, name});
-    if (erasures().find(name)->ranges.empty()) {
+    if (!erasures().find(name)->hidings.empty()) {
+      const Erasures::Hiding hiding = tables_.erasures.take_hiding(name);
+      RANKD_CHECK_OK(apply_now(name, hiding.as_change()));
+      budget.spend(1 + count_boards(*keys().peek(name)->as<Leaderboard>()));
+    } else if (erasures().find(name)->ranges.empty()) {
       const Erasures::Entries piece = tables_.erasures.take_periods(name);
       RANKD_CHECK_OK(apply_now(name, piece.as_change()));
       budget.spend(1 + piece.last - piece.first.number);

@@ -114,6 +114,7 @@ void outline_held_value(const Handle& key, Nanos now, KeyOutline& outline) {
   if (const Erasures::Pending* const pending = key->tables().erasures.find(key->name())) {
     for (const change::EraseRange& range : pending->ranges) outline.add_change(range);
     for (const Erasures::Entries& entries : pending->entries) outline.add_change(entries.as_change());
+    for (const Erasures::Hiding& hiding : pending->hidings) outline.add_change(hiding.as_change());
   }
   if (deadline != kForever) outline.add_change(change::Expire{deadline});
 }

@@ -72,7 +72,7 @@ std::span<const Option> History::options() {
 Nanos History::duration() const { return owner().options().history; }
 
 Status History::plan(const Draft& draft, ScoreWrite& write) const {
-  if (duration() == 0 || !write.admitted()) return {};
+  if (duration() == 0 || !write.admitted(owner().periods())) return {};
   const Submission& sent = draft.submission;
   RememberedWrite remembered{writes_.next_id() + draft.count(*this, {}, 0, 1),
                              start_of_millisecond(draft.now),

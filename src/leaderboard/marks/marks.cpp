@@ -156,6 +156,7 @@ void Marks::set_range(int64_t first, int64_t latest) {
   latest_ = latest;
   const Nanos next = timeline_ ? timeline_->start(latest + 1) : kForever;
   horizon_ = next == kForever || next == kLongAgo ? next : next - 1;
+  is_held_ = false;
   ++edition_;
 }
 
@@ -173,6 +174,14 @@ Status Marks::apply(const change::SetMarks& change, Applying& applying) {
   if (change.latest <= latest_) drop_before(INT64_MAX, applying.feed);
   drop_before(std::max(change.first, change.latest + 1 - owner().options().marks_kept), applying.feed);
   set_range(change.first, change.latest);
+  applying.must_roll = true;
+  return {};
+}
+
+Status Marks::apply(const change::HoldTime& change, Applying& applying) {
+  if (!timeline_) return fail("the board has no TRACK");
+  horizon_ = std::min(horizon_, change.time);
+  is_held_ = true;
   applying.must_roll = true;
   return {};
 }

@@ -138,7 +138,7 @@ bool Marks::knows(std::string_view member, Nanos) const {
 
 Schedule Marks::schedule() const {
   const bool must_plan = sort_at_ == kForever && unsorted_ > kMostLeftUnsorted;
-  return {.duties = horizon_ == kForever ? kForever : horizon_ + 1,
+  return {.duties = is_held_ || horizon_ == kForever ? kForever : horizon_ + 1,
           .tidying = must_plan ? kLongAgo : sort_at_};
 }
 
@@ -193,7 +193,16 @@ Status Marks::apply(const change::Recall& change, Applying& applying) {
 
 // With no mark yet, the entries that follow are not taken for changes. But time already stops where it must.
 // Once TRACK has been lifted, this says only that the board has had it.
-void Marks::outline_before(Outline& outline) const { outline.add(change::SetMarks{latest_ + 1, latest_}); }
+void Marks::outline_before(Outline& outline) const {
+  outline.add(change::SetMarks{latest_ + 1, latest_});
+  if (!is_held_ && !(has_marks() && owner().options().loses_entries_with_time())) return;
+  // The copy is built in the very periods that the board is in, even if the board has yet to see that they
+  // are over.
+  Nanos last_moment = horizon_;
+  for (const Periods::Series& series : owner().periods().series())
+    last_moment = std::min(last_moment, series.current_end - 1);
+  outline.add(change::HoldTime{last_moment});
+}
 
 void Marks::outline_after(Outline& outline) const {
   if (!has_marks()) return;
@@ -211,9 +220,11 @@ void Marks::outline_after(Outline& outline) const {
   std::set<std::pair<int64_t, PeriodId>, std::greater<>> newest_first;
   const Periods& periods = owner().periods();
   periods.for_each_window([&](uint8_t kind, const Window& window) {
-    outline.add(Table{
-        [this, &window] { return owner().schedule().derived == kLongAgo ? &window.members() : nullptr; },
-        describe_unrecorded({kind, 0})});
+    outline.add(
+        Table{[&window] { return window.overdue() ? &window.members() : nullptr; },
+              [&window, describe = describe_unrecorded({kind, 0})](ranking::Cursor row, const Emit& emit) {
+                return window.is_overdue(row) ? describe(row, emit) : Status();
+              }});
     newest_first.insert({latest_, {kind, 0}});
   });
   periods.for_each_board([&](PeriodId period, const ranking::Board&) {

@@ -175,6 +175,10 @@ bool Window::pin_meta(std::string_view member, std::string_view meta) {
 
 ranking::Cursor Window::overdue() const { return trails_.due((current_ + 1) * kTurnsPerBucket - 1); }
 
+bool Window::is_overdue(ranking::Cursor member) const {
+  return ranking::NameMap<Trail>::order(member) < (current_ + 1) * kTurnsPerBucket;
+}
+
 int64_t Window::refresh(std::string_view member, bool hidden, const Feed& feed) {
   Trail& trail = *trails_.find(member);
   drop_departed(trail);

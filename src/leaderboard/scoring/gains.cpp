@@ -63,7 +63,7 @@ Status Gains::amend(const Draft& draft, Amendment& amendment) const {
 }
 
 Status Gains::plan(const Draft& draft, ScoreWrite& write) const {
-  if (write.amendment.ignored || !write.admitted()) return {};
+  if (write.amendment.ignored || !write.admitted(owner().periods())) return {};
   const ranking::Score& total = draft.submission.score;
   ranking::Words& note = write.amendment.note->after;
   note = {};

@@ -57,6 +57,9 @@ std::optional<Address> NaiveKeyspace::locate(const std::string& key) const {
     const Options& options = address->board->options;
     if (!options.track && !options.has_periods() && options.groupings.empty()) return std::nullopt;
     address->mark = key.substr(key.find(':', mark) + 1);
+    // A view's source may have been replaced by a board whose marks have names of another kind.
+    const bool is_named = options.track && !address->mark->starts_with('-');
+    if (is_named && !calendar_.parse(*options.track->kind.unit, *address->mark).ok()) return std::nullopt;
     return address;
   }
   const std::vector<std::string_view> halves = split(key, '@');

@@ -92,7 +92,7 @@ using Change = std::variant<
     change::SetMarks, change::Recall, change::SetNote, change::SetStints, change::AddEvent,
     change::DropEvents, change::EventProgress, change::OpenAwards, change::SetAward, change::LapseAwards,
     change::DropAwards, change::AwardProgress, change::Confirm, change::OpenQuota, change::EraseEntries,
-    change::Import, change::Admit, change::EndImport>;
+    change::Import, change::Admit, change::EndImport, change::HoldTime>;
 
 // Visiting a variant this large takes seconds to compile, so no header does it.
 Change to_change(const leaderboard::BoardChange& change);

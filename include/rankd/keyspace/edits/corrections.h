@@ -10,8 +10,8 @@ namespace rankd::keyspace {
 Result<bool> fix_entry(Database& database, std::string_view name, std::string_view member,
                        std::optional<std::string_view> score, std::optional<Nanos> at);
 
-// The caller finishes the edit.
-bool set_hidden(Edit& edit, std::string_view member, bool hidden);
+// Returns how many of the members it changed. It finishes the edit.
+size_t set_hidden(Edit& edit, Texts members, bool hidden);
 
 // Refuses a name that the board knows already.
 Result<bool> rename_member(Edit& edit, std::string_view member, std::string_view name);

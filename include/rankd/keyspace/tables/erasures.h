@@ -10,8 +10,9 @@
 namespace rankd::keyspace {
 
 // What has been erased in the log, and is still being erased from memory: long ranges, and members' entries
-// in many past periods. Their keys are behind until that is done, so nobody sees half of it. A replica does
-// the same with the same change, and a snapshot holds what is left to do.
+// in many past periods. Hiding or unhiding members in many periods is put off in the same way. Their keys are
+// behind until that is done, so nobody sees half of it. A replica does the same with the same change, and a
+// snapshot holds what is left to do.
 class Erasures {
  public:
   struct Entries {
@@ -21,10 +22,17 @@ class Erasures {
 
     change::EraseEntries as_change() const { return {first, last, member}; }
   };
-  // A key has only one of the two at a time.
+  struct Hiding {
+    std::string member;
+    bool hidden = false;
+
+    change::SetHidden as_change() const { return {member, hidden}; }
+  };
+  // A key has only one of the three at a time.
   struct Pending {
     std::deque<change::EraseRange> ranges;
     std::deque<Entries> entries;
+    std::deque<Hiding> hidings;
   };
   // A range of up to this many entries is erased on the spot, and so is a member in up to so many periods.
   static constexpr uint64_t kMostAtOnce = 256;
@@ -44,6 +52,9 @@ class Erasures {
   }
   void add(std::string_view key, const change::EraseEntries& erase) {
     by_key_[std::string(key)].entries.push_back({erase.first, erase.last, std::string(erase.member)});
+  }
+  void add(std::string_view key, const change::SetHidden& set) {
+    by_key_[std::string(key)].hidings.push_back({std::string(set.member), set.hidden});
   }
   void drop(std::string_view key) {
     if (!empty()) by_key_.erase(std::string(key));
@@ -74,6 +85,13 @@ class Erasures {
     if (entries.front().last == piece.last) entries.pop_front();
     if (entries.empty()) drop(key);
     return piece;
+  }
+  Hiding take_hiding(std::string_view key) {
+    auto& hidings = by_key_.find(key)->second.hidings;
+    Hiding first = std::move(hidings.front());
+    hidings.pop_front();
+    if (hidings.empty()) drop(key);
+    return first;
   }
 
  private:

@@ -23,6 +23,13 @@ struct SetMarks {
   static auto parts(auto& self) { return std::tie(self.first, self.latest); }
 };
 
+// Stops the time of a board that is being rebuilt, until the next SetMarks. Otherwise its windows could move
+// and its periods go while it has no marks yet to remember them.
+struct HoldTime {
+  Nanos time = 0;
+  static auto parts(auto& self) { return std::tie(self.time); }
+};
+
 // How a member stood at a mark, in a period in which it changed before the next. Only descriptions of a key
 // have this, since a log has the changes themselves.
 struct Recall {

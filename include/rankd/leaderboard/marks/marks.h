@@ -47,6 +47,7 @@ class Marks final : public Recorder {
   uint64_t edition() const { return edition_; }
 
   Status apply(const change::SetMarks& change, Applying& applying);
+  Status apply(const change::HoldTime& change, Applying& applying);
   Status apply(const change::Recall& change, Applying& applying);
 
  private:
@@ -98,6 +99,7 @@ class Marks final : public Recorder {
   int64_t first_ = 1;
   int64_t latest_ = 0;
   Nanos horizon_ = kForever;
+  bool is_held_ = false;  // whether time stays at the horizon, which is then not that of a mark
   uint64_t edition_ = 0;
 
   // Reading sorts rows and makes boards, but changes no answer.

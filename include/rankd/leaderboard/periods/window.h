@@ -63,6 +63,8 @@ class Window {
   void move_to(int64_t current) { current_ = current; }
   // A member whose entry is out of date, if there is any.
   ranking::Cursor overdue() const;
+  // The same for a row of members().
+  bool is_overdue(ranking::Cursor member) const;
 
   void erase(std::string_view member, const Feed& feed);
   void rename(std::string_view member, std::string_view name, const Feed& feed);
