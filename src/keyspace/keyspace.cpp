@@ -132,7 +132,8 @@ Status Keyspace::dump(const std::function<Status(std::string_view)>& emit) const
 }
 
 void Keyspace::adopt(Keyspace&& loaded) {
-  common_->time.adopt(loaded.common_->time);
+  common_->time.reset_to(loaded.time());
+  common_->journal.note_logged_time(loaded.time());
   common_->arrivals = std::move(loaded.common_->arrivals);
   for (int db = 0; db <= kStagingDatabase; ++db)
     database(db).contents().adopt(loaded.database(db).contents());

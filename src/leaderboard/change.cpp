@@ -1,17 +1,38 @@
 #include "rankd/leaderboard/change.h"
 
+#include <array>
+
 #include "rankd/base/bytes.h"
+#include "rankd/base/text.h"
 
 namespace rankd::leaderboard {
 
+// These two are most of the work of a large union, so they treat the usual short name on its own.
+constexpr size_t kLongestShortName = 0x7f;
+
 void pack_entry(std::string& entries, std::string_view member, ranking::WordSpan key) {
-  entries.append(reinterpret_cast<const char*>(key.data()), key.size_bytes());
-  ByteWriter{entries}.text(member);
+  constexpr size_t kFewWords = 4;
+  if (member.size() > kLongestShortName || key.size() > kFewWords) {
+    entries.append(reinterpret_cast<const char*>(key.data()), key.size_bytes());
+    return ByteWriter{entries}.text(member);
+  }
+  std::array<char, kFewWords * sizeof(ranking::Word) + 1 + kLongestShortName> packed;
+  char* out = copy_bytes({reinterpret_cast<const char*>(key.data()), key.size_bytes()}, packed.data());
+  *out++ = static_cast<char>(member.size());
+  entries.append(packed.data(), copy_bytes(member, out) - packed.data());
 }
 
 bool unpack_entry(std::string_view& entries, std::string_view& member, std::span<ranking::Word> key) {
-  ByteReader reader{entries};
-  for (ranking::Word& word : key) word = reader.fixed<ranking::Word>();
+  const size_t key_bytes = key.size_bytes();
+  if (entries.size() <= key_bytes) return false;
+  copy_bytes({entries.data(), key_bytes}, reinterpret_cast<char*>(key.data()));
+  const size_t size = static_cast<uint8_t>(entries[key_bytes]);
+  if (size <= kLongestShortName && key_bytes + size < entries.size()) {
+    member = {entries.data() + key_bytes + 1, size};
+    entries.remove_prefix(key_bytes + 1 + size);
+    return true;
+  }
+  ByteReader reader{entries.substr(key_bytes)};
   member = reader.text();
   entries = reader.in;
   return reader.ok;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "rankd/base/text.h"
+#include "rankd/keyspace/database.h"
 #include "rankd/node/dumps.h"
 #include "rankd/node/node.h"
 #include "rankd/node/timekeeper.h"
@@ -80,6 +81,8 @@ void Replication::step_down() {
   keep_backlog();
   backlog_used_ = true;
   keyspace_.follow(true);
+  // Its own clock has run on, and the records that it has missed may be from before a period ended.
+  keyspace_.database(0).common().time.reset_to(keyspace_.journal().logged_time());
   replica_.emplace(store_, static_cast<Dataset&>(*this), reporter_, now_);
   bookmarked_ = 0;
   observer_.became_replica();
@@ -208,7 +211,13 @@ bool Replication::work(Budget& budget) {
   return false;
 }
 
-Status Replication::replay(std::string_view unit) { return keyspace_.replay(unit); }
+// A copy or a snapshot may have the time of a primary that had been replaced already.
+Status Replication::replay(std::string_view unit) {
+  RANKD_TRY(keyspace_.replay(unit));
+  if (keyspace_.journal().logged_time() < keyspace_.time())
+    return fail("this server's time has run ahead of it");
+  return {};
+}
 
 Nanos Replication::time() const { return keyspace_.time(); }
 

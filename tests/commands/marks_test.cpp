@@ -111,7 +111,7 @@ TEST_F(Marks, AWindowIsShownAsItWasBeforeItMoved) {
 
 // The window moves, and the day goes, before the copy has its marks.
 TEST_F(Marks, SurviveInACopyThatIsLoadedLater) {
-  run("LB.CREATE game FIELDS n:int PERIODS last2d,day KEEP 1 TRACK week:2");
+  run("LB.CREATE game FIELDS n:int MODE SET PERIODS last2d,day KEEP 1 TRACK week:2");
   run("ZADD game 5 ann");
   pass_days(1);
   std::vector<std::string> units;

@@ -115,6 +115,33 @@ TEST_F(Pair, TheOthersResumeFromAPromotedReplica) {
   EXPECT_EQ(replica.field("sync_partial_ok"), "2");
 }
 
+// Its clock has passed the end of a round, of which it knows nothing yet.
+TEST_F(Pair, ADeposedPrimaryGoesBackToTheTimeOfItsLog) {
+  replica.run("REPLICAOF NO ONE");
+  replica.run("LB.CREATE league FIELDS n:int PERIODS day TIERS low:1:0,high:0:0 COHORT 9");
+  replica.run("ZADD league 5 ann");
+  for (Node* const node : {&primary, &replica}) node->set_clock(Harness::kStart + kDay / kMillisecond);
+  primary.run("REPLICAOF other 6379");
+  EXPECT_EQ(to_millis(primary.keyspace().time()), Harness::kStart);
+  Wire(primary, replica).flow();
+  EXPECT_EQ(primary.run("LB.LEAGUE league ann"), "[high nil nil 0 stay]");
+  EXPECT_EQ(replica.field("sync_partial_ok"), "1");
+}
+
+TEST_F(Pair, ACopyWithTheTimeOfADeposedPrimaryIsReplaced) {
+  replica.run("REPLICAOF NO ONE");
+  replica.run("ZADD k 2 bob");
+  for (Node* const node : {&primary, &replica}) node->set_clock(Harness::kStart + kDay / kMillisecond);
+  Node late("replicaof db 6379");
+  Wire(late, primary).flow();
+  for (int tries = 0; tries < 2; ++tries) {
+    late.pass(kMinute);
+    Wire(late, replica).flow();
+  }
+  EXPECT_EQ(board_of(late), "[bob 2 ada 1]");
+  EXPECT_EQ(replica.field("sync_full"), "1");
+}
+
 TEST_F(Pair, ADeposedPrimaryLosesWhatItAloneHad) {
   replica.run("REPLICAOF NO ONE");
   primary.run("ZADD k 2 lost");

@@ -42,6 +42,9 @@ def _long_commands(lab: Lab) -> Iterator[Measurement]:
         f"`COPY` of a grouped board of {n:,}": "COPY game twin",
         f"`ZUNIONSTORE` of two boards of {n:,}": "ZUNIONSTORE both 2 game archive",
         f"`ZINTERCARD` with `LIMIT 1`, and a set of {n:,}": "ZINTERCARD 2 game friends LIMIT 1",
+        f"`LB.TOP` of {n:,} rows with `JOIN`": f"LB.TOP game {n} JOIN user:* name",
+        f"`LB.AMONG` with a set of {n:,}": "LB.AMONG game 0 PLUS friends",
+        f"`ZPOPMIN` of {n // 2:,}": f"ZPOPMIN both {n // 2}",
         f"`ZREMRANGEBYRANK` of half a grouped board of {n:,}": f"ZREMRANGEBYRANK archive 0 {n // 2}",
         f"`LB.ALTER` of a grouped board of {n:,} to `CAP 100`": "LB.ALTER game CAP 100",
     }
@@ -58,8 +61,13 @@ def _long_commands(lab: Lab) -> Iterator[Measurement]:
             begin_day(server, day)
             server.call("ZADD game 1 regular")
         names = " ".join(f"player{number}" for number in range(1000))
-        yield amount("`ZREM` of 1,000 names from 3,650 days", "ms",
-                     lab.longest_wait_ms(server, methodcaller("call", f"ZREM game {names}")))
+        for command in ("ZREM", "LB.HIDE"):
+            yield amount(f"`{command}` of 1,000 names, in 3,650 days", "ms",
+                         lab.longest_wait_ms(server, methodcaller("call", f"{command} game {names}")))
+    with lab.attempt(), lab.server("rankd") as server:
+        lab.fill([server], "ZADD board:{count:0} 1 member", n)
+        yield amount(f"`KEYS` among {n:,}", "ms",
+                     lab.longest_wait_ms(server, methodcaller("call", "KEYS *7")))
 
 
 def _wait_for_removal(lab: Lab, under_a_view: bool) -> float:

@@ -31,8 +31,8 @@ class Time {
   // Returns what it was last told.
   bool follow(bool following) { return std::exchange(following_, following); }
 
-  // For data that replaces all there was, which is the one way back.
-  void adopt(const Time& other) { now_ = other.now_; }
+  // The one way back: for data that replaces all there was, and for a primary that steps down.
+  void reset_to(Nanos time) { now_ = time; }
 
  private:
   Nanos now_ = 0;

@@ -181,7 +181,16 @@ void SlicedCombination::advance_first_head() {
   }
   size_t hole = 0;
   for (size_t child = 1; child < heads_.size(); hole = child, child = 2 * child + 1) {
-    child += child + 1 < heads_.size() && comes_later(heads_[child], heads_[child + 1]) ? 1 : 0;
+    // Which child is next cannot be predicted, so only a tie takes a branch.
+    if (child + 1 < heads_.size()) {
+      const Head& left = heads_[child];
+      const Head& right = heads_[child + 1];
+      size_t takes_right = left.first > right.first ? 1 : 0;
+      if (left.first == right.first) [[unlikely]] {
+        takes_right = comes_later(left, right) ? 1 : 0;
+      }
+      child += takes_right;
+    }
     if (!comes_later(head, heads_[child])) break;
     heads_[hole] = heads_[child];
   }

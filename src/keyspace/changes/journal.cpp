@@ -3,13 +3,14 @@
 namespace rankd::keyspace {
 
 void Journal::keep(bool keep) {
+  if (!kept_) logged_time_ = time_.now();
   kept_ = keep;
   if (!keep) unit_.take();
 }
 
 void Journal::record_time() {
   if (time_.following() || recorded_time_ == time_.now()) return;
-  recorded_time_ = time_.now();
+  recorded_time_ = logged_time_ = time_.now();
   if (kept_) unit_.add({}, change::Advance{recorded_time_});
 }
 

@@ -23,6 +23,7 @@ struct Contents::Applier {
   Status operator()(const change::Advance& advance) const {
     if (advance.time == kForever) return fail("the time is out of range");
     common.time.advance_to(advance.time);
+    common.journal.note_logged_time(advance.time);
     return {};
   }
 
