@@ -1,7 +1,5 @@
 #include "rankd/leaderboard/change.h"
 
-#include <array>
-
 #include "rankd/base/bytes.h"
 #include "rankd/base/text.h"
 
@@ -11,15 +9,13 @@ namespace rankd::leaderboard {
 constexpr size_t kLongestShortName = 0x7f;
 
 void pack_entry(std::string& entries, std::string_view member, ranking::WordSpan key) {
-  constexpr size_t kFewWords = 4;
-  if (member.size() > kLongestShortName || key.size() > kFewWords) {
-    entries.append(reinterpret_cast<const char*>(key.data()), key.size_bytes());
-    return ByteWriter{entries}.text(member);
-  }
-  std::array<char, kFewWords * sizeof(ranking::Word) + 1 + kLongestShortName> packed;
-  char* out = copy_bytes({reinterpret_cast<const char*>(key.data()), key.size_bytes()}, packed.data());
-  *out++ = static_cast<char>(member.size());
-  entries.append(packed.data(), copy_bytes(member, out) - packed.data());
+  const std::string_view key_bytes(reinterpret_cast<const char*>(key.data()), key.size_bytes());
+  if (member.size() > kLongestShortName) return ByteWriter{entries.append(key_bytes)}.text(member);
+  const size_t start = entries.size();
+  entries.append(key_bytes.size() + 1 + member.size(), '\0');
+  char* const size = copy_bytes(key_bytes, &entries[start]);
+  *size = static_cast<char>(member.size());
+  copy_bytes(member, size + 1);
 }
 
 bool unpack_entry(std::string_view& entries, std::string_view& member, std::span<ranking::Word> key) {

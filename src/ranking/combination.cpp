@@ -121,21 +121,16 @@ class Combination::Union {
 
   ListLookup& lookup() { return lookup_; }
 
-  Status add(size_t source, std::string_view member, uint32_t spot, Entry entry) {
+  Status add(size_t source, std::string_view member, uint32_t spot, const Entry& entry) {
     const size_t number = lookup_.number(member, spot);
     if (combination_.sums_decimals()) {
       if (number == sums_.size()) sums_.emplace_back();
       sums_[number].add(combination_, source, entry.score[0]);
     }
-    const Entry next = combination_.weigh(source, std::move(entry));
-    if (number == list_.size()) {
-      list_.add(member, next);
-      return {};
-    }
-    Entry total = list_.entry(number);
-    RANKD_TRY(combination_.merge_exactly(total, next));
-    list_.replace(number, total);
-    return {};
+    // Copying an entry that has just been made stalls the processor, so one that needs no weighing is left
+    // be.
+    return combination_.exact_ ? gather(number, member, entry)
+                               : gather(number, member, combination_.weigh(source, entry));
   }
 
   // Only now is it known which members have a float among their terms.
@@ -149,6 +144,17 @@ class Combination::Union {
   }
 
  private:
+  Status gather(size_t number, std::string_view member, const Entry& next) {
+    if (number == list_.size()) {
+      list_.add(member, next);
+      return {};
+    }
+    Entry total = list_.entry(number);
+    RANKD_TRY(combination_.merge_exactly(total, next));
+    list_.replace(number, total);
+    return {};
+  }
+
   const Combination& combination_;
   EntryList list_;
   ListLookup lookup_{list_};
@@ -179,8 +185,8 @@ Result<EntryList> Combination::unite(std::span<const Loose> entries) const {
   Union gathered(*this);
   gathered.lookup().reserve(entries.size());
   for (const auto& [source, member, key] : entries) {
-    Entry entry{Score(key.first(key.size() - 1)), sources_[source]->schema().time(key.back())};
-    RANKD_TRY(gathered.add(source, member, Hash(member).spot(), std::move(entry)));
+    const Entry entry{Score(key.first(key.size() - 1)), sources_[source]->schema().time(key.back())};
+    RANKD_TRY(gathered.add(source, member, Hash(member).spot(), entry));
   }
   return gathered.finish();
 }

@@ -8,7 +8,7 @@
 namespace rankd::commands {
 namespace {
 
-constexpr size_t kStepsPerBatch = 2048;
+constexpr size_t kStepsPerBatch = 4096;
 
 // A source's share of one batch.
 struct Share {
@@ -68,9 +68,10 @@ SlicedCombination::SlicedCombination(Call& call, Request keys, const Operands& o
 
 void SlicedCombination::find_short_way() {
   for (size_t key = 0; key < source_of_key_.size(); ++key) {
-    const Source& source = sources_[source_of_key_[key]];
+    Source& source = sources_[source_of_key_[key]];
     const ranking::Schema* const schema = source.frozen->schema();
     if (source.frozen->is_set() || (schema != nullptr && source.key != key)) return;
+    if (schema != nullptr) source.words = schema->shape().words;
     stand_in_of_key_.push_back(schema != nullptr ? &stand_ins_.emplace_back(*schema) : nullptr);
   }
   if (const auto found = combine_.as_union(schema_, stand_in_of_key_)) union_.emplace(*found);
@@ -139,12 +140,13 @@ Status SlicedCombination::unite_batch(std::string_view batch) {
   std::vector<ranking::Combination::Loose> entries;
   entries.reserve(kStepsPerBatch + kStepsPerBatch / 8);
   for (ByteReader reader{batch}; !reader.in.empty();) {
-    const size_t source = sources_[reader.varint()].key;
-    const auto key = free_words.first(stand_in_of_key_[source]->ranked().shape().words);
-    free_words = free_words.subspan(key.size());
-    std::string_view member;
-    RANKD_CHECK(leaderboard::unpack_entry(reader.in, member, key));
-    entries.push_back({source, member, key});
+    auto& [source, member, key] = entries.emplace_back();
+    const Source& from = sources_[reader.varint()];
+    const auto unpacked = free_words.first(from.words);
+    free_words = free_words.subspan(from.words);
+    RANKD_CHECK(leaderboard::unpack_entry(reader.in, member, unpacked));
+    source = from.key;
+    key = unpacked;
   }
   const auto united = union_->unite(entries);
   RANKD_TRY(united);

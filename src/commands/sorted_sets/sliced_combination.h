@@ -26,7 +26,7 @@ struct Combine {
 // A union, intersection, difference or range of large sources, worked out a slice at a time from the sources
 // as they were at the start. It divides the job into many small ones, so the arithmetic is the very same:
 //
-//   sources  --deal by hash-->  batches of about 2,000  --combine each-->  sorted runs  --merge-->  entries
+//   sources  --deal by hash-->  batches of about 4,000  --combine each-->  sorted runs  --merge-->  entries
 //
 // A union deals out all its sources. The others deal out one, and look its members up in the rest.
 class SlicedCombination {
@@ -50,7 +50,8 @@ class SlicedCombination {
   struct Source {
     std::unique_ptr<keyspace::Frozen> frozen;
     bool is_dealt = false;
-    size_t key = 0;  // the position of the first key that names it
+    size_t key = 0;    // the position of the first key that names it
+    size_t words = 0;  // in each of its entries
   };
   struct Run {
     std::string entries;    // made by pack_entry()
