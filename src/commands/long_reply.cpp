@@ -13,7 +13,7 @@ Error out_of_reply_memory() {
 
 }  // namespace
 
-Status LongReply::add_piece(const Call& call, const std::function<Status(Call&)>& write, Place place) {
+Status LongReply::add_piece(const Call& call, const std::function<Status(Call&)>& write, End end) {
   piece_.set_resp3(call.reply.resp3());
   piece_.rewind(0);
   Call aside{Arguments(call.args.all(), call.args.all().size(), 0, 0),
@@ -27,7 +27,7 @@ Status LongReply::add_piece(const Call& call, const std::function<Status(Call&)>
   RANKD_TRY(write(aside));
   if (piece_.overflowed()) return out_of_reply_memory();
   bytes_ += piece_.mark();
-  pieces_.emplace(place == Place::kLast ? pieces_.end() : pieces_.begin() + static_cast<ptrdiff_t>(section_),
+  pieces_.emplace(end == End::kLast ? pieces_.end() : pieces_.begin() + static_cast<ptrdiff_t>(section_),
                   piece_.buffer().bytes());
   return call.check_reply_size(bytes_);
 }
@@ -103,7 +103,7 @@ Status LongRange::write_piece(Call& call) {
   if (plan_.from_end) std::ranges::reverse(items);
   return reply_.add_piece(
       call, [&](Call& piece) { return plan_.write(piece, schema_, items); },
-      plan_.reversed ? LongReply::Place::kFirst : LongReply::Place::kLast);
+      plan_.reversed ? LongReply::End::kFirst : LongReply::End::kLast);
 }
 
 }  // namespace rankd::commands

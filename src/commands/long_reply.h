@@ -26,12 +26,12 @@ inline bool is_long_reply(const Call& call, size_t items) {
 class LongReply {
  public:
   // A reply with several lists has a section for each, and kFirst goes to the front of the latest.
-  enum class Place : uint8_t { kLast, kFirst };
+  enum class End : uint8_t { kLast, kFirst };
 
   void begin_section() { section_ = pieces_.size(); }
 
   // Calls `write` with a call like this one, whose reply is a new piece.
-  Status add_piece(const Call& call, const std::function<Status(Call&)>& write, Place place = Place::kLast);
+  Status add_piece(const Call& call, const std::function<Status(Call&)>& write, End end = End::kLast);
   // Joins the pieces behind what `head` writes. Once that is done, the call has been answered.
   Result<keyspace::Progress> deliver(Call& call, Budget& budget,
                                      const std::function<void(resp::Writer&)>& head);

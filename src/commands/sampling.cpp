@@ -105,7 +105,8 @@ Status Sample::write_in_slices(Call& call, size_t size, size_t count, const Writ
     return Status();
   };
   const size_t elements = with_values_ && !paired ? 2 * count : count;
-  return answer_listing(call, {in_runs(count, kStepsPerPiece, write_run),
+  constexpr size_t kPicksPerPiece = 64;
+  return answer_listing(call, {in_runs(count, kPicksPerPiece, write_run),
                                [elements](resp::Writer& reply) { reply.array(elements); }});
 }
 

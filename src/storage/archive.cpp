@@ -98,14 +98,14 @@ Status pin_archive(FileSystem& files, Shelf& shelf, Millis stamp) {
   return shelf.refresh();
 }
 
-Result<bool> trim_archive(Shelf& shelf, Millis horizon, Millis now, uint64_t free_space) {
+Result<bool> trim_archive(Shelf& shelf, Millis cutoff, Millis now, uint64_t free_space) {
   std::set<Millis> pinned;
   for (const KeptFile& kept : shelf.files()) {
     if (kept.original == kPinName && now - kept.since < kPinLifetime) pinned.insert(kept.since);
   }
   std::optional<Millis> crowded_out;
   const auto goes = [&](const KeptFile& kept) {
-    return (kept.since <= horizon && !pinned.contains(kept.since)) ||
+    return (kept.since <= cutoff && !pinned.contains(kept.since)) ||
            (crowded_out && kept.since <= *crowded_out);
   };
   uint64_t bytes = archive_bytes(shelf);

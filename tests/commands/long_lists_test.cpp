@@ -57,6 +57,34 @@ TEST_F(LongLists, ALargeCircleBeginsAgainIfItsSetChanges) {
   EXPECT_TRUE(sliced == at_once("LB.AMONG game 0 PLUS s"));
 }
 
+TEST_F(LongLists, ALargeCircleOnAMissingKeyIsEmptyAtOnce) {
+  fill_set("s", 0);
+  EXPECT_EQ(send(slow_, "LB.AMONG missing 0 PLUS s"), "[]");
+}
+
+TEST_F(LongLists, ABlockedPopThatBecomesATaskHoldsNobodyBehindIt) {
+  fill("source", 0, kMany);
+  Client second = connect();
+  EXPECT_EQ(slow_.run("BZMPOP 0 2 a q MAX COUNT 99999"), "");
+  EXPECT_EQ(second.run("BZPOPMIN q 0"), "");
+  for (const char* line : {"MULTI", "RENAME source a", "ZADD q 1 ann", "EXEC"}) run(line);
+  EXPECT_EQ(second.read(), "[q ann 1]");
+  EXPECT_TRUE(slow_.read().starts_with("[a [["));
+}
+
+TEST_F(LongLists, APopThatFindsNothingLeftBlocksAgainUntilItsTimeout) {
+  fill("source", 0, kMany);
+  EXPECT_EQ(slow_.run("BZMPOP 5 1 q MAX COUNT 99999"), "");
+  EXPECT_EQ(meanwhile("RENAME source q"), "OK");
+  EXPECT_TRUE(slice());
+  EXPECT_EQ(meanwhile("DEL q"), "1");
+  slice();
+  slice();
+  ASSERT_FALSE(slice());
+  advance(6000);
+  EXPECT_EQ(slow_.read(), "nil");
+}
+
 TEST_F(LongLists, AJoinShowsTheHashesAsTheyWere) {
   fill("game");
   for (int i = 0; i < 400; ++i) run(fmt::format("HSET user:m{} name old{}", i, i));

@@ -130,6 +130,13 @@ TEST_F(Marks, SurviveInACopyThatIsLoadedLater) {
   EXPECT_EQ(copy.run("ZSCORE game@day:2025-06-15@mark:-1 ann"), "5");
 }
 
+TEST_F(Marks, AHalfImportedBoardRefusesScoresForPeriodsThatItHasNotReached) {
+  run("LB.CREATE game FIELDS n:int PERIODS day KEEP 1 TRACK week:2");
+  keyspace().database(0).commit("game", keyspace::change::HoldTime{keyspace().time()});
+  pass_days(3);
+  EXPECT_TRUE(run("ZADD game 5 ann").starts_with("ERR the board is half imported"));
+}
+
 TEST_F(Marks, HidingAMemberTakesItOutOfItsOldTeam) {
   run("LB.CREATE game FIELDS n:int GROUPS guild:sum TRACK day:3");
   run("LB.SUBMIT game cheat 90 GROUP guild red META run1");

@@ -143,6 +143,7 @@ class InTrouble(ClusterCase):
             pipeline.zadd(f"b{number}", {"eve": 1})
         pipeline.zadd("big", {f"p{number}": number for number in range(8000)}).execute()
         watcher = self.begin("top", "big", "-n", 1, "--watch", "--interval", 0.1, through=primary)
+        harness.wait_until(lambda: "p7999" in watcher.stdout, "the watcher's first table")
 
         def check_throughout(*order):
             run = self.begin("cluster", *order)

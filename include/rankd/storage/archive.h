@@ -22,10 +22,10 @@ uint64_t archive_bytes(const Shelf& shelf);
 // is how a restore can be undone.
 Status pin_archive(FileSystem& files, Shelf& shelf, Millis stamp);
 
-// Discards what was archived at or before `horizon`, unless it is pinned. Then the oldest files go for as
+// Discards what was archived at or before `cutoff`, unless it is pinned. Then the oldest files go for as
 // long as the archive is larger than `free_space`, so that it is never what fills a disk. Returns whether
 // that was needed.
-Result<bool> trim_archive(Shelf& shelf, Millis horizon, Millis now, uint64_t free_space);
+Result<bool> trim_archive(Shelf& shelf, Millis cutoff, Millis now, uint64_t free_space);
 
 // Replays the past, out of the archive and the files in force, up to the first unit that `is_too_late`. A
 // snapshot's first unit stands for all of it.

@@ -185,6 +185,11 @@ Status lb_among(Call& call) {
   for (const keyspace::SetValue* const set : sets) names += set->size();
   const auto marked = board_at_mark(*reading, format);
   RANKD_TRY(marked);
+  // The reading of a missing key points into the settings, which no task could hold still.
+  if (reading->board().ranked().empty()) {
+    call.reply.array(0);
+    return {};
+  }
   if (format.is_long(call, names)) {
     std::vector<std::string_view> keys = plus.local_keys();
     keys.push_back(key);

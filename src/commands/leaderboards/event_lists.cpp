@@ -113,7 +113,7 @@ class EventListing {
       piece.reply.array(std::exchange(count_, 0));
       return Status();
     };
-    RANKD_TRY(reply_.add_piece(call, write_head, LongReply::Place::kFirst));
+    RANKD_TRY(reply_.add_piece(call, write_head, LongReply::End::kFirst));
     reply_.begin_section();
     ++next_;
     return {};

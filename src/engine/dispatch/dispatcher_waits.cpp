@@ -49,7 +49,8 @@ void Dispatcher::serve_blocked() {
     for (uint64_t ticket = 0; Session* const session = waiting.first_blocked_on(key, ticket);) {
       ticket = session->wait->ticket + 1;
       // Once one has found nothing to pop, so would all those behind it. But each reader has its own place.
-      if (!retry(*session) && (session->wait->command.list()[0].command->flags & kRead) == 0) break;
+      const bool is_still_blocked = !retry(*session) && !session->wait->keys.empty();
+      if (is_still_blocked && (session->wait->command.list()[0].command->flags & kRead) == 0) break;
     }
   }
 }

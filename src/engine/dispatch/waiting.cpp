@@ -28,6 +28,14 @@ void Waiting::leave_line_behind(Wait& wait) {
   wait.behind.reset();
 }
 
+void Waiting::leave_blocked_lines(Wait& wait) {
+  for (const StoredKey& key : std::exchange(wait.keys, {})) {
+    const auto found = blocked_.find(key);
+    found->second.sessions.erase(wait.ticket);
+    if (found->second.sessions.empty()) blocked_.erase(found);
+  }
+}
+
 void Waiting::wait_for_catch_up(Session& session, StoredKey key) {
   Wait& wait = renew(session, 0);
   behind_[key][wait.ticket] = &session;
@@ -41,7 +49,11 @@ void Waiting::park(Session& session, Nanos deadline) {
 }
 
 void Waiting::wait_for_turn(Session& session) {
-  renew(session, 0);
+  // A blocked command that has found work keeps nobody behind it waiting, and does not time out in the
+  // middle.
+  Wait& wait = renew(session, 0);
+  leave_blocked_lines(wait);
+  deadlines_.erase({wait.deadline, wait.ticket});
   tasks_.enrol(session);
 }
 
@@ -54,6 +66,9 @@ void Waiting::expire(Session& session) {
 void Waiting::block(Session& session, Request keys, Nanos deadline) {
   Wait& wait = renew(session, deadline);
   if (!wait.keys.empty()) return;
+  // Its task may have been spoiled, and then found nothing left.
+  tasks_.end(session);
+  if (wait.deadline != 0) deadlines_[{wait.deadline, wait.ticket}] = &session;
   for (const std::string_view name : keys) {
     const auto found = blocked_.try_emplace({session.db, std::string(name)}).first;
     BlockedLine& line = found->second;
@@ -68,11 +83,7 @@ void Waiting::block(Session& session, Request keys, Nanos deadline) {
 void Waiting::end(Session& session) {
   const std::unique_ptr<Wait> wait = std::move(session.wait);
   if (!wait) return;
-  for (const StoredKey& key : wait->keys) {
-    const auto found = blocked_.find(key);
-    found->second.sessions.erase(wait->ticket);
-    if (found->second.sessions.empty()) blocked_.erase(found);
-  }
+  leave_blocked_lines(*wait);
   leave_line_behind(*wait);
   parked_.erase(wait->ticket);
   tasks_.end(session);

@@ -22,7 +22,7 @@ bool is_independent_of(const Erasures::Pending& pending, const Change& change) {
          std::holds_alternative<change::Flush>(change);
 }
 
-// The current period cannot wait, since events follow from its changes.
+// Erasing from the current period cannot wait, since events follow from that.
 bool is_long_and_past(const change::EraseEntries& erase, const Value* value) {
   const Leaderboard* const board = value != nullptr ? value->as<Leaderboard>() : nullptr;
   if (board == nullptr || erase.first.kind >= board->periods().series().size()) return false;
@@ -39,10 +39,10 @@ int64_t count_boards(const Leaderboard& board) {
   return boards;
 }
 
-// A cap, or whether the key stays, would have to go by the outcome at once.
-bool is_slow_to_hide_on(const Value* value) {
+// Whether the key stays, and whom a cap drops for those that come back, would go by the outcome at once.
+bool is_slow_to_hide(const change::SetHidden& set, const Value* value) {
   const Leaderboard* const board = value != nullptr ? value->as<Leaderboard>() : nullptr;
-  return board != nullptr && board->options().cap == 0 && board->stored_members() > 0 &&
+  return board != nullptr && (set.hidden || board->options().cap == 0) && board->stored_members() > 0 &&
          count_boards(*board) > Erasures::kMostPeriodsAtOnce;
 }
 
@@ -56,7 +56,11 @@ bool Contents::put_off(std::string_view name, const Change& change) {
     go_on_erasing(name, unlimited);
   }
   if (const auto* const set = std::get_if<change::SetHidden>(&change)) {
-    if (erasures().find(name) == nullptr && !is_slow_to_hide_on(keys().peek(name))) return false;
+    if (!is_slow_to_hide(*set, keys().peek(name))) {
+      Budget unlimited = Budget::unlimited();
+      go_on_erasing(name, unlimited);
+      return false;
+    }
     common_.keepers.need({number_, name});
     tables_.erasures.add(name, *set);
     watches_.key_changed(name);

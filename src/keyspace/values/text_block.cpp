@@ -36,7 +36,7 @@ void TextBlock::splice(Owner& block, size_t at, size_t removed,
 
   const size_t needed = sizeof(TextBlock) + size;
   const size_t room = block ? allocation_size(block.get()) : 0;
-  if (needed > room || room > 2 * needed + kAllocatorRounding) {
+  if (needed > room || room > needed + needed / 8 + kAllocatorRounding) {
     const bool is_growing = needed > room && added < size && size > kLongestTightText;
     Owner moved(new (::operator new(needed + (is_growing ? size / 8 : 0))) TextBlock);
     std::copy(head.begin(), head.end(), moved->data());

@@ -93,9 +93,9 @@ void Events::do_duties(Nanos now, Budget& budget, const Emit& commit) {
     tell_moves(budget, commit);
   } else {
     const size_t before = log_.size();
-    const auto horizon = static_cast<uint64_t>(to_millis(now - now % kSecond - rules().events_kept));
+    const auto cutoff = static_cast<uint64_t>(to_millis(now - now % kSecond - rules().events_kept));
     RANKD_CHECK_OK(
-        commit(change::DropEvents{std::min(EventId{horizon, UINT64_MAX}, log_.oldest_run()->second)}));
+        commit(change::DropEvents{std::min(EventId{cutoff, UINT64_MAX}, log_.oldest_run()->second)}));
     budget.spend(8 + static_cast<int64_t>(before - log_.size()));
   }
 }
@@ -106,9 +106,9 @@ void Events::tell_final(NextFinal next, Nanos now, const Emit& commit) const {
   if (next.slot != kContestSlot) {
     const Timeline& timeline = owner().periods().series()[next.slot - 1].timeline;
     // After a long stop, the events that would be dropped at once are left out, but for the last of them.
-    const Nanos horizon = now - now % kSecond - rules().events_kept;
-    if (const int64_t last = first_open_period(rules(), timeline, horizon) - 1;
-        next.time <= horizon && period < last) {
+    const Nanos cutoff = now - now % kSecond - rules().events_kept;
+    if (const int64_t last = first_open_period(rules(), timeline, cutoff) - 1;
+        next.time <= cutoff && period < last) {
       change::EventProgress progress = progress_;
       progress.next_final[next.slot] = last;
       RANKD_CHECK_OK(commit(progress));

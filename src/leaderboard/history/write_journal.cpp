@@ -20,20 +20,20 @@ constexpr int kNewestWord = 1;
 
 void WriteJournal::set_duration(Nanos duration, Nanos now) {
   // A snapshot alters the options before it has any record, and those that follow must all count.
-  if (!chunks_.empty()) forgotten_until_ = horizon(now);
+  if (!chunks_.empty()) forgotten_until_ = cutoff(now);
   duration_ = duration;
 }
 
 void WriteJournal::visit(std::string_view member, Nanos now,
                          const std::function<bool(std::string_view)>& visit) const {
   for (auto link = read(newest(member)); link; link = read(link->previous)) {
-    if (RememberedWrite::clock_of(link->record) <= horizon(now) || !visit(link->record)) return;
+    if (RememberedWrite::clock_of(link->record) <= cutoff(now) || !visit(link->record)) return;
   }
 }
 
 bool WriteJournal::knows(std::string_view member, Nanos now) const {
   const auto link = read(newest(member));
-  return link && RememberedWrite::clock_of(link->record) > horizon(now);
+  return link && RememberedWrite::clock_of(link->record) > cutoff(now);
 }
 
 void WriteJournal::apply(const change::Remember& change) {

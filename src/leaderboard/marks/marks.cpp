@@ -186,6 +186,11 @@ Status Marks::apply(const change::HoldTime& change, Applying& applying) {
   return {};
 }
 
+Status Marks::check(const Draft& draft) const {
+  if (!is_held_ || draft.now <= horizon_) return {};
+  return fail(Code::kConflict, "the board is half imported: send the rest of its facts, or delete it");
+}
+
 // Whoever reads a mark lets go of it while the groupings still have the positions that it knows them by.
 void Marks::altering(Options& wanted, const Feed& feed) {
   if (count_groupings(wanted) != count_groupings(owner().options())) correcting({}, feed);

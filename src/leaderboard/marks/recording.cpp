@@ -147,7 +147,7 @@ void Marks::written(Schedule& owners) {
   if (unsorted_ > kMostLeftUnsorted) owners.bring_forward(schedule());
 }
 
-// Each round sorts only as many rows as were waiting when it began, so that it ends while writes go on.
+// Each pass sorts only as many rows as were waiting when it began, so that it ends while writes go on.
 void Marks::tidy(Nanos now, Budget& budget) {
   constexpr size_t kAtOnce = 32;
   if (schedule().tidying == kLongAgo) sort_at_ = later_by(now, kSortingDelay);

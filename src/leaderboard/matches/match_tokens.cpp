@@ -10,17 +10,17 @@ change::SpendMatchToken MatchTokens::read(ranking::Cursor row) {
 
 std::optional<change::SpendMatchToken> MatchTokens::find(std::string_view token, Nanos now) const {
   const ranking::Cursor row = spent_.find(token);
-  return row && horizon_.holds(read(row).time, now) ? std::optional(read(row)) : std::nullopt;
+  return row && retention_.holds(read(row).time, now) ? std::optional(read(row)) : std::nullopt;
 }
 
 Nanos MatchTokens::next_expiry() const {
-  return spent_.empty() ? kForever : horizon_.expiry(read(spent_.first()).time);
+  return spent_.empty() ? kForever : retention_.expiry(read(spent_.first()).time);
 }
 
 void MatchTokens::outline(Nanos now, Outline& outline) const {
   outline.add(Table{[this] { return &spent_; },
                     [this, now](ranking::Cursor row, const Emit& emit) {
-                      return horizon_.holds(read(row).time, now) ? emit(read(row)) : Status();
+                      return retention_.holds(read(row).time, now) ? emit(read(row)) : Status();
                     }});
 }
 

@@ -72,6 +72,7 @@ class Waiting {
 
   Wait& renew(Session& session, Nanos deadline);
   void leave_line_behind(Wait& wait);
+  void leave_blocked_lines(Wait& wait);
 
   keyspace::Keyspace& keyspace_;
   Tasks tasks_;

@@ -27,8 +27,8 @@ class Journal {
   }
   // Records the time, so that what depends on it is the same on replay.
   void record_time();
-  // The latest time that the log has told of, be it this server's own or its primary's. All the data is as it
-  // was then, since whatever time does to it is recorded first.
+  // The latest time that the log has told of, be it this server's own or its primary's. Every board is as it
+  // was then, since whatever time does to one is recorded first.
   Nanos logged_time() const { return kept_ && unit_.size() == 0 ? logged_time_ : time_.now(); }
   void note_logged_time(Nanos time) { logged_time_ = time; }
   // For a change that came from a log or a primary, and so is not recorded again.

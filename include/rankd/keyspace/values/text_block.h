@@ -23,7 +23,7 @@ class TextBlock {
   static size_t bytes(const TextBlock* block);
 
   // Puts the pieces in place of the `removed` bytes at offset `at`. It moves the text to another block
-  // if this one is too small or much too large. No piece may point into the block.
+  // if this one is too small, or has more than an eighth to spare. No piece may point into the block.
   static void splice(Owner& block, size_t at, size_t removed, std::initializer_list<std::string_view> pieces);
 
   char* data() { return reinterpret_cast<char*>(this + 1); }

@@ -68,7 +68,7 @@ class WriteJournal {
   // None if that part of the journal has been freed.
   std::optional<Link> read(Offset offset) const;
   Offset newest(std::string_view member) const;
-  Nanos horizon(Nanos now) const { return std::max(forgotten_until_, now - duration_); }
+  Nanos cutoff(Nanos now) const { return std::max(forgotten_until_, now - duration_); }
   // Makes that record the member's newest. If it has been freed, the member is left with none.
   void set_newest(std::string_view member, Offset offset);
   bool has_member_to_review() const;

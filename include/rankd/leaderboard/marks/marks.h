@@ -68,6 +68,7 @@ class Marks final : public Recorder {
   std::vector<double> numbers_in(const Part& part, std::string_view member) const override;
   bool make_ready(const Part& part, Budget& budget) const override;
 
+  Status check(const Draft& draft) const override;
   int64_t steps_per_entry() const override;
   void entry_changing(const Feed& feed, Source source, std::string_view member) override;
   void entries_leaving(const Feed& feed, Source source, ranking::Range positions) override;

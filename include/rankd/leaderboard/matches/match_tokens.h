@@ -11,9 +11,9 @@ namespace rankd::leaderboard::matches {
 
 // How far back something is remembered. Whether it still counts goes by its clock alone, never by whether it
 // has been freed yet, so every server answers alike.
-class Horizon {
+class Retention {
  public:
-  explicit Horizon(Nanos duration) : duration_(duration) {}
+  explicit Retention(Nanos duration) : duration_(duration) {}
 
   bool holds(Nanos clock, Nanos now) const { return now < expiry(clock); }
   Nanos expiry(Nanos clock) const {
@@ -34,7 +34,7 @@ class Horizon {
 // remembers the id that its match was given.
 class MatchTokens {
  public:
-  explicit MatchTokens(Nanos lifetime) : horizon_(lifetime) {}
+  explicit MatchTokens(Nanos lifetime) : retention_(lifetime) {}
 
   // None unless the token was spent within its lifetime.
   std::optional<change::SpendMatchToken> find(std::string_view token, Nanos now) const;
@@ -43,14 +43,14 @@ class MatchTokens {
   void outline(Nanos now, Outline& outline) const;
 
   void spend(const change::SpendMatchToken& token);
-  void set_lifetime(Nanos lifetime, Nanos now) { horizon_.set_duration(lifetime, now, !spent_.empty()); }
+  void set_lifetime(Nanos lifetime, Nanos now) { retention_.set_duration(lifetime, now, !spent_.empty()); }
   void tidy(Nanos now, Budget& budget);
 
  private:
   static change::SpendMatchToken read(ranking::Cursor row);
 
   ranking::Index spent_{{.words = 2, .ordered = 1, .scored = 1}};  // the time, and the id
-  Horizon horizon_;
+  Retention retention_;
 };
 
 }  // namespace rankd::leaderboard::matches

@@ -92,7 +92,7 @@ class Matches final : public Feature {
 
   std::map<PeriodId, Ledger> ledgers_;
   MatchJournal journal_;
-  Horizon history_;
+  Retention history_;
   MatchTokens tokens_;
   change::CountMatches given_;
 };
