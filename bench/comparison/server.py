@@ -35,8 +35,9 @@ def proc_bytes(path: Path, field: str) -> int:
 
 
 def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind((HOST, 0))
+    """A closed connection is left to linger on the port, so that the next call cannot give it again."""
+    with socket.create_server((HOST, 0)) as probe, socket.create_connection(probe.getsockname()):
+        probe.accept()[0].close()
         return int(probe.getsockname()[1])
 
 

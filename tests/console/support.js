@@ -33,10 +33,12 @@ before(async () => {
 });
 after(() => browser.close());
 
+/** A closed connection is left to linger on the port, so that the system gives it to nobody else. */
 async function freePort() {
-  const probe = createServer().listen(0, HOST);
+  const probe = createServer((socket) => socket.destroy()).listen(0, HOST);
   await once(probe, 'listening');
   const {port} = probe.address();
+  await once(connect(port, HOST).resume(), 'close');
   await once(probe.close(), 'close');
   return port;
 }

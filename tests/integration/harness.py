@@ -26,8 +26,12 @@ PATIENCE = 60  # seconds; only a failing test waits this long
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind((HOST, 0))
+    """A port that the system will give nobody else for a minute, since a closed connection lingers on it.
+
+    A server can still take it by number, as all of them set SO_REUSEADDR.
+    """
+    with socket.create_server((HOST, 0)) as probe, socket.create_connection(probe.getsockname()):
+        probe.accept()[0].close()
         return probe.getsockname()[1]
 
 
