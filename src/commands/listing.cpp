@@ -44,7 +44,8 @@ class ListingTask {
 }  // namespace
 
 Status answer_listing(Call& call, Request keys, const Listing& listing) {
-  return engine::run_as_task(call, {keys}, [&]() -> engine::Task {
+  const engine::TaskKeys task_keys{.sources = keys, .changes_sources = listing.finish != nullptr};
+  return engine::run_as_task(call, task_keys, [&]() -> engine::Task {
     return [task = std::make_shared<ListingTask>(call, keys, listing)](Call& slice, Budget& budget) {
       return task->advance(slice, budget);
     };

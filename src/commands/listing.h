@@ -10,7 +10,7 @@ struct Listing {
   // Writes the next piece, and returns whether there is more.
   std::function<Result<bool>(Call& piece)> write_some;
   std::function<void(resp::Writer&)> head;
-  // For a command that also writes. It comes in the same slice as the reply.
+  // For a command that also writes. It comes in the same slice as the reply, and other writers wait for it.
   std::function<Status(Call&)> finish = nullptr;
   std::function<bool()> is_spoiled = nullptr;  // by something other than its keys
 };

@@ -2,40 +2,28 @@
 
 #include <charconv>
 
-#include "commands/long_reply.h"
+#include "commands/listing.h"
 #include "rankd/base/glob.h"
 
 namespace rankd::commands {
 namespace {
 
-class LongScan {
- public:
-  LongScan(const Scan& scan, Scan::WriteStep write_step)
-      : scan_(scan), write_step_(std::move(write_step)), left_(scan.count) {}
-
-  Result<keyspace::Progress> advance(Call& call, Budget& budget) {
-    const auto take_step = [this](Call& piece) -> Status {
-      scan_.count = std::min(left_, kListedPerPiece);
-      const Result<size_t> elements = write_step_(piece, scan_);
-      RANKD_TRY(elements);
-      elements_ += *elements;
-      left_ = scan_.cursor != 0 ? left_ - scan_.count : 0;
-      return {};
-    };
-    for (; left_ > 0; budget.spend(kStepsPerPiece)) {
-      if (budget.spent()) return keyspace::Progress::kUnfinished;
-      RANKD_TRY(reply_.add_piece(call, take_step));
-    }
-    return reply_.deliver(call, budget, [this](resp::Writer& reply) { scan_.write_head(reply, elements_); });
-  }
-
- private:
-  Scan scan_;
-  Scan::WriteStep write_step_;
-  size_t left_;
-  size_t elements_ = 0;
-  LongReply reply_;
-};
+Listing list_steps(const Scan& scan, const Scan::WriteStep& write_step) {
+  struct Progress {
+    Scan scan;
+    size_t left;
+    size_t elements = 0;
+  };
+  const auto progress = std::make_shared<Progress>(Progress{scan, scan.count});
+  const auto take_step = [progress, write_step](Call& piece) -> Result<bool> {
+    progress->scan.count = std::min(progress->left, kListedPerPiece);
+    progress->left -= progress->scan.count;
+    progress->elements += write_step(piece, progress->scan);
+    return progress->left > 0 && progress->scan.cursor != 0;
+  };
+  return {take_step,
+          [progress](resp::Writer& reply) { progress->scan.write_head(reply, progress->elements); }};
+}
 
 }  // namespace
 
@@ -59,23 +47,17 @@ void Scan::read_option(Arguments& args) {
   }
 }
 
-Status Scan::answer(Call& call, const WriteStep& write_step) const {
+Status Scan::answer(Call& call, Request keys, size_t size, const WriteStep& write_step) const {
   // An entry takes about as long to find as eight take to list.
-  if (is_long_reply(call, 8 * std::min(count, kMostListedAtOnce))) {
-    return engine::run_as_task(call, {}, [&]() -> engine::Task {
-      return [task = std::make_shared<LongScan>(*this, write_step)](Call& slice, Budget& budget) {
-        return task->advance(slice, budget);
-      };
-    });
-  }
+  if (is_long_reply(call, 8 * std::min(count, size)))
+    return answer_listing(call, keys, list_steps(*this, write_step));
   Scan moved = *this;
   const size_t mark = call.reply.mark();
-  const Result<size_t> elements = write_step(call, moved);
-  RANKD_TRY(elements);
+  const size_t elements = write_step(call, moved);
   if (call.reply.overflowed()) return {};
   const std::string written(call.reply.buffer().bytes().substr(mark));
   call.reply.rewind(mark);
-  moved.write_head(call.reply, *elements);
+  moved.write_head(call.reply, elements);
   call.reply.raw(written);
   return {};
 }

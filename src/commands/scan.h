@@ -9,15 +9,14 @@ namespace rankd::commands {
 // What SCAN and its relatives share.
 struct Scan {
   // Takes one step, and writes the elements that it finds, without a head. Returns how many those are.
-  using WriteStep = std::function<Result<size_t>(Call&, Scan&)>;
+  using WriteStep = std::function<size_t(Call&, Scan&)>;
 
   void read_cursor(Arguments& args);
   // Takes MATCH or COUNT, and refuses anything else.
   void read_option(Arguments& args);
 
-  // Writes the whole reply. Under a large COUNT that is a task, whose steps each look the key up anew. A scan
-  // promises no more than that, so nothing spoils it.
-  Status answer(Call& call, const WriteStep& write_step) const;
+  // Writes the whole reply, for a collection of that size. A long one is a Listing of `keys`.
+  Status answer(Call& call, Request keys, size_t size, const WriteStep& write_step) const;
 
   // Moves the cursor on through the index, and returns the entries that match. An index of up to `whole`
   // entries comes at once, in order.

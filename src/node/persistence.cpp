@@ -59,7 +59,7 @@ Status Persistence::open(storage::FileSystem& files, const config::Settings& set
   archive_ = std::make_unique<LogArchive>(files, store_->directory(), options.warn);
   archive_span_ = settings.log_archive;
   archive_->tick(archive_span_, timekeeper_->settled_time());
-  changes_counted_ = data.journal().changes();
+  version_counted_ = data.journal().version();
 
   set_journal(settings.appendonly);
   data.journal().on_reserve([this](size_t bytes) {
@@ -89,8 +89,8 @@ void Persistence::set_journal(bool logging) {
 
 // Changes of which no unit is kept still move the position, so that it never names two states.
 void Persistence::count_changes() {
-  const uint64_t changes = keyspace_.journal().changes();
-  if (std::exchange(changes_counted_, changes) != changes && !journaling_) store_->skip();
+  const uint64_t version = keyspace_.journal().version();
+  if (std::exchange(version_counted_, version) != version && !journaling_) store_->skip();
 }
 
 bool Persistence::log(std::string_view unit) {

@@ -22,6 +22,12 @@ class LongLists : public LongCommands {
     begin(line);
     return finish();
   }
+  // Unlike advance(), it leaves tasks and background work undone.
+  void move_time(Millis duration) {
+    const Millis time = to_millis(engine().clock().now()) + duration;
+    ASSERT_EQ(meanwhile(fmt::format("CONFIG SET test-clock {}", time)), "OK");
+    keyspace().tick();
+  }
   static std::multiset<std::string> words_of(std::string reply) {
     std::erase_if(reply, [](char letter) { return letter == '[' || letter == ']'; });
     const std::vector<std::string_view> words = split(reply, ' ');
@@ -43,7 +49,9 @@ TEST_F(LongLists, AreWhatTheyWouldBeAtOnce) {
         "LB.AROUND game m9 2100 WITHIN guild SINCE -1",
         "LB.AMONG game 3 m1 m200 nobody PLUS s PLUS missing RANKS COMPETITION SINCE -1 JOIN user:* name",
         "LB.AMONG game 0 PLUS s RANKS DENSE", "ZRANDMEMBER game 9999 WITHSCORES"}) {
-    EXPECT_TRUE(in_slices(line) == at_once(line)) << line;
+    // This comes first, since it readies the mark, for which a task would have to wait.
+    const std::string whole = at_once(line);
+    EXPECT_TRUE(in_slices(line) == whole) << line;
   }
 }
 
@@ -72,17 +80,64 @@ TEST_F(LongLists, ABlockedPopThatBecomesATaskHoldsNobodyBehindIt) {
   EXPECT_TRUE(slow_.read().starts_with("[a [["));
 }
 
+TEST_F(LongLists, ALargeBlockedPopKeepsItsPlaceInLine) {
+  fill("source", 0, kMany + 1);
+  run("ZADD source -1 m5 101 m6");
+  Client second = connect();
+  EXPECT_EQ(slow_.run("BZMPOP 0 1 q MIN COUNT 16500"), "");
+  EXPECT_EQ(second.run("BZPOPMIN q 0"), "");
+  EXPECT_EQ(meanwhile("RENAME source q"), "OK");
+  EXPECT_EQ(meanwhile("DEL q"), "");
+  EXPECT_TRUE(slow_.read().starts_with("[q [[m5 -1] "));
+  EXPECT_EQ(second.read(), "[q m6 101]");
+  EXPECT_EQ(client().read(), "0");
+}
+
 TEST_F(LongLists, APopThatFindsNothingLeftBlocksAgainUntilItsTimeout) {
   fill("source", 0, kMany);
   EXPECT_EQ(slow_.run("BZMPOP 5 1 q MAX COUNT 99999"), "");
   EXPECT_EQ(meanwhile("RENAME source q"), "OK");
   EXPECT_TRUE(slice());
-  EXPECT_EQ(meanwhile("DEL q"), "1");
+  EXPECT_EQ(meanwhile("FLUSHALL"), "OK");
   slice();
   slice();
   ASSERT_FALSE(slice());
   advance(6000);
   EXPECT_EQ(slow_.read(), "nil");
+}
+
+TEST_F(LongLists, APopThatBlocksAfterItsClientHasHungUpTakesNothing) {
+  fill("q", 0, kMany);
+  begin("BZMPOP 0 1 q MAX COUNT 99999");
+  engine().rounds().end_input(slow_.session());
+  EXPECT_EQ(meanwhile("FLUSHALL"), "OK");
+  settle();
+  EXPECT_TRUE(slow_.closed());
+}
+
+TEST_F(LongLists, AReadOfEventsThatIsUnderWayIsNotBlocked) {
+  run("LB.CREATE a FIELDS n:int EVENTS score 1d");
+  fill("a");
+  const std::string line = "XREAD STREAMS a@events 0";
+  const std::string whole = at_once(line);
+  begin(line);
+  EXPECT_EQ(meanwhile(fmt::format("CLIENT UNBLOCK {}", slow_.session().id)), "0");
+  engine().rounds().end_input(slow_.session());
+  EXPECT_TRUE(slow_.read() == whole);
+}
+
+TEST_F(LongLists, AJoinShowsHashesThatExpireMeanwhile) {
+  fill("game");
+  for (int i = 0; i < kMembers; i += 9) {
+    run(fmt::format("HSET user:m{} name old", i));
+    run(fmt::format("PEXPIRE user:m{} 5", i));
+  }
+  const std::string line = "LB.TOP game 9999 JOIN user:* name";
+  const std::string whole = at_once(line);
+  begin(line);
+  move_time(10);
+  EXPECT_EQ(meanwhile("EXISTS user:m0 user:m9"), "0");
+  EXPECT_TRUE(finish() == whole);
 }
 
 TEST_F(LongLists, AJoinShowsTheHashesAsTheyWere) {
@@ -128,6 +183,19 @@ TEST_F(LongLists, AScanWithALargeCountEndsInOneCall) {
   }
 }
 
+TEST_F(LongLists, AScanOfOneKeyShowsOneInstant) {
+  fill("game");
+  begin("ZSCAN game 0 COUNT 99999");
+  EXPECT_EQ(meanwhile("DEL game"), "1");
+  EXPECT_EQ(finish(), "[0 []]");
+
+  fill_set("s", 0);
+  begin("SSCAN s 0 COUNT 99999");
+  for (int i = 0; i < 100; ++i) EXPECT_EQ(meanwhile(fmt::format("SREM s m{}", i)), "1");
+  const std::string sliced = finish();
+  EXPECT_EQ(words_of(sliced), words_of(at_once("SSCAN s 0 COUNT 99999")));
+}
+
 TEST_F(LongLists, ASampleHasNoMemberTwiceAndIsSpreadOverThemAll) {
   fill_set("s", 0);
   const auto picked = words_of(in_slices("SRANDMEMBER s 3000"));
@@ -144,11 +212,12 @@ TEST_F(LongLists, APopTakesWhatItListsAndOnlyInTheEnd) {
     run("COPY twin b REPLACE");
     begin(fmt::format(fmt::runtime(line), "a"));
     EXPECT_EQ(meanwhile("ZCARD a"), "16600");
-    EXPECT_EQ(meanwhile("ZREM a m5 m6"), "2");
+    EXPECT_EQ(meanwhile("ZREM a m5 m6 m0 m72"), "");
     std::string sliced = finish();
-    run("ZREM b m5 m6");
+    const std::string removed = client().read();
     if (sliced.starts_with("[a ")) sliced[1] = 'b';
     EXPECT_TRUE(sliced == at_once(fmt::format(fmt::runtime(line), "b"))) << line;
+    EXPECT_EQ(run("ZREM b m5 m6 m0 m72"), removed);
     EXPECT_EQ(run("ZRANGE a 0 -1"), run("ZRANGE b 0 -1"));
   }
   run_for_each("SADD s", kMany, {"m{}"});
@@ -172,6 +241,26 @@ TEST_F(LongLists, EventsAreThoseThatThereWereWhileWritesGoOn) {
   begin("XRANGE a@events - +");
   EXPECT_EQ(meanwhile("LB.FORGET a m0"), "1");
   EXPECT_EQ(finish().find(" m0 "), std::string::npos);
+}
+
+TEST_F(LongLists, EventsFromTheNewestShowOneInstantWhileOldOnesGo) {
+  for (const bool with_write : {false, true}) {
+    run("DEL a");
+    run("LB.CREATE a FIELDS n:int EVENTS score 1h");
+    fill("a", 0, 600);
+    advance(kHour / kMillisecond / 2);
+    fill("a", 600);
+    begin("XREVRANGE a@events + -");
+    if (with_write) {
+      EXPECT_EQ(meanwhile("ZADD a 1 late"), "1");
+    }
+    move_time(kHour / kMillisecond * 3 / 4);
+    Budget unlimited = Budget::unlimited();
+    keyspace().work(unlimited);
+    const std::string sliced = finish();
+    EXPECT_EQ(run("XLEN a@events"), std::to_string(kMembers + (with_write ? 1 : 0)));
+    EXPECT_TRUE(sliced == at_once("XREVRANGE a@events + -")) << with_write;
+  }
 }
 
 TEST_F(LongLists, MatchesAreWhatTheyWouldBeAtOnce) {

@@ -311,6 +311,21 @@ TEST_F(Pair, TheBacklogIsGivenUpWhenNoReplicaComes) {
   EXPECT_EQ(primary.field("repl_backlog_active"), "0");
 }
 
+TEST(Replication, AReplicaLearnsOfAPeriodThatEndedWhileNothingWasLogged) {
+  Node primary("appendonly no");
+  Node replica("replicaof db 6379");
+  primary.run("LB.CREATE k PERIODS day");
+  primary.run("ZADD k 1 ada");
+  Wire(replica, primary).flow();
+  ASSERT_EQ(board_of(replica), "[ada 1]");
+  for (int i = 0; i < 2; ++i) primary.pass(kHour);
+  ASSERT_EQ(primary.field("repl_backlog_active"), "0");
+  primary.set_clock(Harness::kStart + kDay / kMillisecond);
+  replica.pass(kMinute);
+  Wire(replica, primary).flow();
+  EXPECT_EQ(board_of(replica), "[]");
+}
+
 TEST(Replication, AServerThatFollowsItselfKeepsItsData) {
   Node node;
   node.run("ZADD k 1 ada");

@@ -82,7 +82,7 @@ class Persistence {
 
   bool keep_units_ = false;
   bool journaling_ = false;
-  uint64_t changes_counted_ = 0;
+  uint64_t version_counted_ = 0;
 
   bool client_wrote_ = false;  // Whether a write has been admitted since the last call of log().
   uint64_t awaited_ = 0;       // The last record that holds a client's write, until it is logged.

@@ -173,16 +173,18 @@ Status scan_keys(Call& call) {
     }
   }
   RANKD_TRY(call.args.status());
-  return scan.answer(call, [wanted_type](Call& piece, Scan& going) {
-    const keyspace::Database& database = database_of(piece);
-    auto found = going.step(database.keys().index());
-    std::erase_if(found, [&](ranking::Cursor key) {
-      return KeyTable::deadline(key) < database.common().time.expiry_horizon() ||
-             (wanted_type && !equals_ignoring_case(*wanted_type, KeyTable::value(key).type_name()));
-    });
-    for (const ranking::Cursor key : found) piece.reply.bulk(key.member());
-    return found.size();
-  });
+  // Keys come and go between the steps of a long one, as they do between two calls.
+  return scan.answer(
+      call, {}, database_of(call).keys().index().size(), [wanted_type](Call& piece, Scan& going) {
+        const keyspace::Database& database = database_of(piece);
+        auto found = going.step(database.keys().index());
+        std::erase_if(found, [&](ranking::Cursor key) {
+          return KeyTable::deadline(key) < database.common().time.expiry_horizon() ||
+                 (wanted_type && !equals_ignoring_case(*wanted_type, KeyTable::value(key).type_name()));
+        });
+        for (const ranking::Cursor key : found) piece.reply.bulk(key.member());
+        return found.size();
+      });
 }
 
 Status randomkey(Call& call) {

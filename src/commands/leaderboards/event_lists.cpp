@@ -67,6 +67,7 @@ class EventListing {
         by_key_(by_key),
         db_(call.db),
         is_cached_(call.session.tracker != nullptr),
+        newest_(lists_[0].stream.events->last_id()),
         tap_(call.keyspace.observers(),
              [this](keyspace::Key key, const keyspace::Change& change) { hear(key, change); }) {
     for (EventList& list : lists_) list.range.last = std::min(list.range.last, list.stream.events->last_id());
@@ -87,15 +88,21 @@ class EventListing {
   void hear(keyspace::Key key, const keyspace::Change& change) {
     const auto look_at = [&](std::string_view name) {
       for (size_t i = 0; i < lists_.size(); ++i) {
-        if (lists_[i].stream.board() != name) continue;
-        // Events that go before they are listed would leave a gap, and a cached reply must miss no change.
+        if (is_spoiled_ || lists_[i].stream.board() != name) continue;
+        // A cached reply must miss no change.
         const auto* const drop = std::get_if<keyspace::change::DropEvents>(&change);
-        const bool leaves_gap = drop != nullptr && i >= next_ && !lists_[i].range.reverse &&
-                                drop->through >= lists_[i].range.first;
-        is_spoiled_ = is_spoiled_ || leaves_gap || is_cached_ || rewrites_events(change);
+        is_spoiled_ = is_cached_ || rewrites_events(change) ||
+                      (drop != nullptr && i >= next_ && leaves_gap(lists_[i], drop->through));
       }
     };
     if (!visit_changing_names(db_, key, change, look_at)) is_spoiled_ = true;
+  }
+
+  // Whether the list would show no one instant if the events up to that one went now.
+  bool leaves_gap(const EventList& list, leaderboard::EventId dropped) const {
+    if (list.range.most == 0 || dropped < list.range.first) return false;
+    // Read from the newest, it can end sooner, and so show the present, as long as no event has come since.
+    return !list.range.reverse || dropped > list.range.last || list.stream.events->last_id() != newest_;
   }
 
   Status add_events(const Call& call) {
@@ -123,6 +130,7 @@ class EventListing {
   bool by_key_;
   int db_;
   bool is_cached_;
+  leaderboard::EventId newest_;  // of the first list, at the start. A reversed list is the only one.
   bool is_spoiled_ = false;
   size_t next_ = 0;
   uint64_t count_ = 0;  // of that list's events so far

@@ -15,6 +15,7 @@ class Join::KeptHashes {
       : database_(database_of(call)),
         join_(std::move(join)),
         is_cached_(call.session.tracker != nullptr),
+        expiry_horizon_(database_.common().time.expiry_horizon()),
         tap_(call.keyspace.observers(), [this](keyspace::Key key, const keyspace::Change& change) {
           if (!visit_changing_names(database_.number(), key, change, [this](auto name) { keep(name); }))
             is_spoiled_ = true;
@@ -25,16 +26,19 @@ class Join::KeptHashes {
     const auto found = by_key_.find(key);
     return found != by_key_.end() ? &found->second : nullptr;
   }
+  // For a key that has not changed, even if its time has run out since the start.
+  const keyspace::HashValue* unchanged_hash(std::string_view key) const {
+    const ranking::Cursor entry = database_.keys().find(key);
+    const bool is_live = entry && keyspace::KeyTable::deadline(entry) >= expiry_horizon_;
+    return is_live ? keyspace::KeyTable::value(entry).as<keyspace::HashValue>() : nullptr;
+  }
   // A client that caches would hear of no change that came before its row was written.
   bool is_spoiled() const { return is_spoiled_ || (is_cached_ && !by_key_.empty()); }
 
  private:
   void keep(std::string_view key) {
     if (!key.starts_with(join_.before_) || !key.ends_with(join_.after_) || by_key_.contains(key)) return;
-    const ranking::Cursor entry = database_.keys().find(key);
-    const bool is_live =
-        entry && keyspace::KeyTable::deadline(entry) >= database_.common().time.expiry_horizon();
-    const auto* const hash = is_live ? keyspace::KeyTable::value(entry).as<keyspace::HashValue>() : nullptr;
+    const auto* const hash = unchanged_hash(key);
     Fields& fields = by_key_[std::string(key)];
     for (const std::string_view field : join_.fields_)
       fields.emplace_back(hash != nullptr ? hash->find(field) : std::nullopt);
@@ -43,6 +47,7 @@ class Join::KeptHashes {
   const keyspace::Database& database_;
   Join join_;
   bool is_cached_;
+  Millis expiry_horizon_;
   bool is_spoiled_ = false;
   std::map<std::string, Fields, std::less<>> by_key_;
   keyspace::Tap tap_;
@@ -106,7 +111,8 @@ Status Join::write(const Call& call, std::string_view member) const {
     return {};
   }
   const keyspace::Value* const value = database_of(call).peek(key);
-  const auto* const hash = value != nullptr ? value->as<keyspace::HashValue>() : nullptr;
+  const auto* hash = value != nullptr ? value->as<keyspace::HashValue>() : nullptr;
+  if (kept_) hash = kept_->unchanged_hash(key);
   call.reply.array(fields_.size());
   for (const std::string_view field : fields_) {
     write_text_or_null(call.reply, hash != nullptr ? hash->find(field) : std::nullopt);

@@ -231,18 +231,17 @@ Status zscan(Call& call) {
   while (reading->exists() && !call.args.done()) scan.read_option(call.args);
   RANKD_TRY(call.args.status());
 
-  return scan.answer(call, [key](Call& piece, Scan& going) -> Result<size_t> {
-    database_of(piece).upkeep().catch_up(key);
-    const auto present = database_of(piece).locate(key);
-    RANKD_TRY(present);
-    const auto found = going.step(present->board().ranked(), kGivenWhole);
-    for (const Cursor entry : found) {
-      char digits[kMaxNumberText];
-      piece.reply.bulk(entry.member());
-      piece.reply.bulk({digits, present->board().schema().write_field(digits, 0, entry.word(0))});
-    }
-    return 2 * found.size();
-  });
+  const ranking::Board& board = reading->board();
+  return scan.answer(call, call.args.all().subspan(1, 1), board.ranked().size(),
+                     [&board](Call& piece, Scan& going) {
+                       const auto found = going.step(board.ranked(), kGivenWhole);
+                       for (const Cursor entry : found) {
+                         char digits[kMaxNumberText];
+                         piece.reply.bulk(entry.member());
+                         piece.reply.bulk({digits, board.schema().write_field(digits, 0, entry.word(0))});
+                       }
+                       return 2 * found.size();
+                     });
 }
 
 constexpr Command kMemberCommands[] = {

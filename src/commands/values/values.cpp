@@ -58,17 +58,18 @@ Status scan_value(Call& call) {
   }
   RANKD_TRY(call.args.status());
 
-  return scan.answer(call, [key, names_only, exists = *value != nullptr](Call& piece, Scan& going) {
-    std::vector<keyspace::Dictionary::Item> found;
-    going.cursor =
-        items_of(exists ? revisit_value<T>(piece, key) : nullptr).scan(going.cursor, going.count, found);
-    std::erase_if(found, [&](keyspace::Dictionary::Item item) { return !going.matches(item.name); });
-    for (const auto& [name, text] : found) {
-      piece.reply.bulk(name);
-      if (!names_only) piece.reply.bulk(text);
-    }
-    return names_only ? found.size() : 2 * found.size();
-  });
+  const keyspace::Dictionary& items = items_of(*value);
+  return scan.answer(
+      call, call.args.all().subspan(1, 1), items.size(), [&items, names_only](Call& piece, Scan& going) {
+        std::vector<keyspace::Dictionary::Item> found;
+        going.cursor = items.scan(going.cursor, going.count, found);
+        std::erase_if(found, [&](keyspace::Dictionary::Item item) { return !going.matches(item.name); });
+        for (const auto& [name, text] : found) {
+          piece.reply.bulk(name);
+          if (!names_only) piece.reply.bulk(text);
+        }
+        return names_only ? found.size() : 2 * found.size();
+      });
 }
 
 template Status scan_value<HashValue>(Call& call);

@@ -130,6 +130,11 @@ bool Dispatcher::retry(Session& session) {
     }
     if (session.wait->renewed) {
       follow_reply(session);
+      // It may have hung up before it came to block, and must not be given a pop later.
+      if (session.input.ended && session.blocked()) {
+        engine_.sessions().close_after_reply(session);
+        engine_.sessions().notice(session);
+      }
       return false;
     }
   }

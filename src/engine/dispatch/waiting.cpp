@@ -49,8 +49,7 @@ void Waiting::park(Session& session, Nanos deadline) {
 }
 
 void Waiting::wait_for_turn(Session& session) {
-  // A blocked command that has found work keeps nobody behind it waiting, and does not time out in the
-  // middle.
+  // A blocked command that has found work is blocked no longer, and does not time out in the middle.
   Wait& wait = renew(session, 0);
   leave_blocked_lines(wait);
   deadlines_.erase({wait.deadline, wait.ticket});

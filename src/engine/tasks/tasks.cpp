@@ -47,8 +47,9 @@ int Tasks::count_spoiled(const Session& session) const {
 
 bool Tasks::reserves(keyspace::Key key, bool writes) const {
   for (const auto& [id, entry] : by_session_) {
-    const bool stops_writers = writes && entry.spoiled > 0;
-    if (!entry.run || !(entry.run->overtaken || stops_writers)) continue;
+    if (!entry.run) continue;
+    const bool stops_writers = writes && (entry.spoiled > 0 || entry.run->changes_sources);
+    if (!entry.run->overtaken && !stops_writers) continue;
     for (const std::string_view name : keyspace_.dependencies(key.db, {key.name})) {
       const StoredKey read{key.db, name};
       if (read == entry.run->destination || (stops_writers && entry.run->sources.contains(read))) return true;
@@ -60,6 +61,7 @@ bool Tasks::reserves(keyspace::Key key, bool writes) const {
 void Tasks::begin(Session& session, const TaskKeys& keys, Task task) {
   Run& run = *(by_session_.at(session.id).run = std::make_unique<Run>());
   run.task = std::move(task);
+  run.changes_sources = keys.changes_sources;
   if (keys.destination) run.destination.emplace(keys.destination->db, keys.destination->name);
   for (const std::string_view name :
        keyspace_.dependencies(session.db, {keys.sources.begin(), keys.sources.end()}))

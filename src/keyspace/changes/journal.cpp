@@ -11,6 +11,7 @@ void Journal::keep(bool keep) {
 void Journal::record_time() {
   if (time_.following() || recorded_time_ == time_.now()) return;
   recorded_time_ = logged_time_ = time_.now();
+  ++recorded_times_;
   if (kept_) unit_.add({}, change::Advance{recorded_time_});
 }
 

@@ -87,7 +87,12 @@ void Machine::let_disk_catch_up() {
     process_->tick_after(100 * kMillisecond);
   }
   if (durability_ == Durability::kNoLog) {
-    if (const std::string reply = tell({"SAVE"}); reply != "OK") throw model::Failure("SAVE => " + reply);
+    // The snapshot of a large board may still be under way, and SAVE is refused until it is done.
+    constexpr int kMostWaits = 1000;
+    for (int waits = 0; tell({"SAVE"}) != "OK"; ++waits) {
+      if (waits == kMostWaits) throw model::Failure("SAVE => " + tell({"SAVE"}));
+      process_->tick_after(100 * kMillisecond);
+    }
   }
   // The note of the time is left to the kernel under every setting.
   const auto names = disk_->list();

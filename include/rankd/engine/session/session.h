@@ -166,9 +166,11 @@ struct Session {
   bool can_run() const { return life.state() == State::kOpen && !wait && awaited_record == 0; }
   bool subscribed() const { return !subscriptions.empty(); }
   bool listens() const { return subscribed() || (protocol && protocol->streaming()); }
-  // Whether it waits in a command that the client knows may wait, such as BZPOPMIN.
+  // Whether it waits in a command that the client knows may wait, such as BZPOPMIN. One that has found its
+  // work, or has yet to look for any, is not blocked.
   bool blocked() const {
-    return wait && !protocol && !wait->expired && (activity.command->flags & kBlocking) != 0;
+    return wait && !protocol && !wait->expired && (activity.command->flags & kBlocking) != 0 &&
+           (wait->parked || !wait->keys.empty());
   }
 };
 

@@ -24,6 +24,7 @@ using Task = std::function<Result<keyspace::Progress>(Call&, Budget&)>;
 struct TaskKeys {
   Request sources;  // in the call's database
   std::optional<keyspace::Key> destination = std::nullopt;
+  bool changes_sources = false;  // If so, their other writers wait until it has ended.
 };
 
 // About so many steps take a millisecond, and are not worth a task.

@@ -17,7 +17,7 @@ namespace rankd::engine {
 // Usually nobody waits for a task. But it has read its sources as they were, so whoever has seen one of them
 // change must not then find the destination as it was before. From such a change on, commands on the
 // destination wait. And a command whose task was spoiled has the writers of all its keys wait while it tries
-// again, so that it is sure to end.
+// again, so that it is sure to end. So has a pop from the start, or those behind it in line could go first.
 class Tasks {
  public:
   explicit Tasks(keyspace::Keyspace& keyspace) : keyspace_(keyspace) {}
@@ -44,6 +44,7 @@ class Tasks {
     std::set<StoredKey> sources;  // with all that their views and parts read
     std::optional<StoredKey> destination;
     std::vector<std::unique_ptr<keyspace::Watch>> watches;
+    bool changes_sources = false;
     bool overtaken = false;  // whether a source has changed
   };
   struct Entry {

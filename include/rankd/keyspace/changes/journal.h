@@ -34,6 +34,8 @@ class Journal {
   // For a change that came from a log or a primary, and so is not recorded again.
   void count_change() { ++changes_; }
   uint64_t changes() const { return changes_; }
+  // Rises with each change, and with each recorded time, which may have ended a period.
+  uint64_t version() const { return changes_ + recorded_times_; }
 
   // All that it holds, as one unit; empty if nothing has changed. Call it between commands.
   std::string take_unit();
@@ -45,6 +47,7 @@ class Journal {
   Nanos recorded_time_ = 0;
   Nanos logged_time_ = 0;
   uint64_t changes_ = 0;
+  uint64_t recorded_times_ = 0;
   std::function<Status(size_t)> check_room_;
 };
 
