@@ -28,9 +28,11 @@ class FakeClock:
     def start_rankd(self, *settings):
         [library] = glob.glob("/usr/lib/*/faketime/libfaketimeMT.so.1")
         port = harness.free_port()
-        # AddressSanitizer would otherwise insist on being the first library.
+        # AddressSanitizer must not insist on being the first library. Nor may its allocator read the clock,
+        # since libfaketime allocates while it starts.
+        sanitizer = "verify_asan_link_order=0:allocator_release_to_os_interval_ms=-1"
         return self.case.start(["env", f"LD_PRELOAD={library}", f"FAKETIME_TIMESTAMP_FILE={self.file}",
                                 "FAKETIME_NO_CACHE=1",
                                 f"FAKETIME_DONT_FAKE_MONOTONIC={int(not self.monotonic)}",
-                                "ASAN_OPTIONS=verify_asan_link_order=0",
+                                f"ASAN_OPTIONS={sanitizer}",
                                 harness.BUILD_DIR / "rankd", "--port", port, *settings], port)
