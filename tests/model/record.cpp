@@ -62,7 +62,8 @@ void Record::tell(const std::string& line) {
 }
 
 void Record::tell_in_passing(const std::string& line) {
-  absorb(line);
+  // A size in memory depends a little on addresses, since indexes pack the pointers that they hold.
+  absorb(line.starts_with("MEMORY") ? "" : std::string_view(line).substr(0, line.find(" bytes :")));
   std::erase_if(coverage_.unmet, [&](const std::string& pattern) {
     return (pattern.front() == '*' || pattern.front() == line.front()) && matches(pattern, line);
   });
