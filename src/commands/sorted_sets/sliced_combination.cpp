@@ -9,6 +9,8 @@ namespace rankd::commands {
 namespace {
 
 constexpr size_t kStepsPerBatch = 4096;
+// By the time that a batch is read, it has left the cache.
+constexpr size_t kReadAhead = 16 * kCacheLine;
 
 // A source's share of one batch.
 struct Share {
@@ -140,6 +142,7 @@ Status SlicedCombination::unite_batch(std::string_view batch) {
   std::vector<ranking::Combination::Loose> entries;
   entries.reserve(kStepsPerBatch + kStepsPerBatch / 8);
   for (ByteReader reader{batch}; !reader.in.empty();) {
+    if (reader.in.size() > kReadAhead) prefetch_bytes(reader.in.data() + kReadAhead);
     auto& [source, member, key] = entries.emplace_back();
     const Source& from = sources_[reader.varint()];
     const auto unpacked = free_words.first(from.words);
@@ -176,7 +179,7 @@ void SlicedCombination::advance_first_head() {
     RANKD_CHECK(leaderboard::unpack_entry(run.rest, run.member, run.key));
     head.first = run.key[0];
     // The run's turn comes again only after most others have had theirs.
-    prefetch_bytes(run.rest.data(), kCacheLine);
+    prefetch_bytes(run.rest.data(), std::min(run.rest.size(), 2 * kCacheLine));
   } else {
     head = heads_.back();
     heads_.pop_back();
