@@ -73,6 +73,17 @@ TEST_F(Histories, AFewRecentWritesDoNotKeepACopysOldOnesInMemory) {
   EXPECT_LT(std::stoll(run("MEMORY USAGE copy")), std::stoll(run("MEMORY USAGE game")) * 5 / 4);
 }
 
+TEST_F(Histories, OfAMemberWithNoEntryOutlastTheRemovalOfAllOthers) {
+  run("LB.CREATE game FIELDS n:int HISTORY 1d");
+  run("ZADD game 5 ann");
+  run("ZADD game XX 7 ann");
+  run("ZADD game 1 bob");
+  EXPECT_EQ(run("LB.REVOKE game ann 1"), "1");
+  EXPECT_EQ(run("ZPOPMIN game 9"), "[bob 1]");
+  EXPECT_EQ(run("LB.HISTORY game ann"), "[[2 7 set 1750000000000 nil]]");
+  EXPECT_EQ(run("LB.HISTORY game bob"), "[]");
+}
+
 TEST_F(Histories, AgeOnAReplicaThoughNothingIsWritten) {
   Harness replica;
   replica.keyspace().follow(true);

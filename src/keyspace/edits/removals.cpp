@@ -1,9 +1,22 @@
 #include "rankd/keyspace/edits/removals.h"
 
+#include <algorithm>
+
 #include "rankd/keyspace/edits/telling.h"
 #include "rankd/leaderboard/removal.h"
 
 namespace rankd::keyspace {
+namespace {
+
+bool knows_only_ranked_members(const Edit& edit) {
+  const ranking::Index* const hidden = edit.board().hidden();
+  if (hidden != nullptr && !hidden->empty()) return false;
+  const Leaderboard* const board = edit.leaderboard();
+  return board == nullptr || std::none_of(board->features().begin(), board->features().end(),
+                                          [](const auto& feature) { return feature->outlasts_entries(); });
+}
+
+}  // namespace
 
 size_t Removal::steps(const Edit& edit) const {
   return edit.leaderboard() != nullptr ? members_.size() * count_open_boards(edit.leaderboard()->periods())
@@ -57,9 +70,7 @@ void erase_range(Edit& edit, ranking::Range positions) {
   const leaderboard::Narrator* const narrator = narrator_of(edit);
   const bool tells_each =
       narrator != nullptr && narrator->expect_removals(positions.size(), edit.now(), edit.committer());
-  const ranking::Index* const hidden = edit.board().hidden();
-  if (!tells_each && positions.size() == edit.board().ranked().size() &&
-      (hidden == nullptr || hidden->empty()))
+  if (!tells_each && positions.size() == edit.board().ranked().size() && knows_only_ranked_members(edit))
     return edit.commit(change::Clear{});
   edit.commit(change::EraseRange{{}, positions.from, positions.to});
 }

@@ -29,6 +29,8 @@ class History final : public Feature {
   void altered(const Options& before, Nanos now, const Feed& feed) override;
   void removed(std::string_view member, bool outright) override;
   void cleared(const Feed& feed) override;
+  // LB.REVOKE may leave a member with writes that make no entry.
+  bool outlasts_entries() const override { return duration() != 0; }
   void rename(std::string_view member, std::string_view name) override { writes_.rename(member, name); }
   Schedule schedule() const override { return {.tidying = writes_.next_expiry()}; }
   void tidy(Nanos now, Budget& budget) override { writes_.tidy(now, budget); }

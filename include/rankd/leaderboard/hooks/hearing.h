@@ -22,7 +22,10 @@ class HearingHooks : public Listener {
   // The member has lost one or more entries. It is `outright` when IDLE, a CAP, a range or LB.FORGET takes
   // them. It is not for ZREM and the corrections, whose plans say what else goes.
   virtual void removed(std::string_view /*member*/, bool /*outright*/) {}
+  // All members have gone at once, with or without an entry.
   virtual void cleared(const Feed&) {}
+  // Whether it may know of a member that has no entry. Removing every entry is then not the same as clearing.
+  virtual bool outlasts_entries() const { return false; }
   // Gives `name` all that it holds about `member`. The entries move next, and then `member` is forgotten.
   virtual void rename(std::string_view /*member*/, std::string_view /*name*/) {}
   // The member's entries are gone already.
