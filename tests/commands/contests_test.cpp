@@ -33,6 +33,17 @@ TEST_F(Contests, AZaddIsRefusedWholeIfAnyPairWouldBe) {
   EXPECT_NE(run("ZUNIONSTORE cup 1 cup").find("cannot store into 'cup'"), std::string::npos);
 }
 
+TEST_F(Contests, GraceGoesWithTheLastEndThatItCouldFollow) {
+  run("LB.CREATE cup CLOSES 1893456000000 GRACE 2h");
+  run("LB.CREATE weekly PERIODS week CLOSES 1893456000000 GRACE 2h");
+  for (const std::string key : {"cup", "weekly"}) {
+    run("LB.ALTER " + key + " CLOSES NONE");
+    run("LB.ALTER " + key + " CLOSES 1893456000000");
+  }
+  EXPECT_NE(run("LB.INFO cup").find("grace 15m"), std::string::npos);
+  EXPECT_NE(run("LB.INFO weekly").find("grace 2h"), std::string::npos);
+}
+
 TEST_F(Contests, ABadGrantOrTierIsNamedAndChangesNothing) {
   run("LB.CREATE duo PERIODS week TIERS low:1:0,high:0:1 COHORT 3 ATTEMPTS 2");
   const uint64_t changes = keyspace().journal().changes();

@@ -165,6 +165,7 @@ void alter(Trial& trial, const std::string& key) {
   Words command = {"LB.ALTER", key};
   append(command, option_words(options, name));
   if (options.contradict()) return trial.check(command, "ERR*");
+  if (!options.has_periods() && !options.closes) options.grace = Options().grace;
   if (!board->options.idle) {
     for (auto& [member_name, member] : board->members) member.last_active = board->now;
   }
