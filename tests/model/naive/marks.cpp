@@ -15,7 +15,9 @@ std::string name_of_mark(const Leaderboard& mark) {
 const Leaderboard* find_mark(const Leaderboard& board, const std::string& name) {
   for (size_t back = 1; back <= board.marks.size(); ++back) {
     const Leaderboard& mark = board.marks[board.marks.size() - back];
-    if (name == "-" + std::to_string(back) || name == name_of_mark(mark)) return &mark;
+    // Any date within a week or a month names it too.
+    const auto named = mark.calendar.parse(*mark.options.track->kind.unit, name);
+    if (name == "-" + std::to_string(back) || (named.ok() && *named == number_of_mark(mark))) return &mark;
   }
   return nullptr;
 }
