@@ -78,6 +78,16 @@ TEST_F(Dumping, HasAKeyWaitWhileKeepWouldDropAPeriodOfIt) {
   expect_as_at_start();
 }
 
+// An import gives every seat as decided, and then opens the round by giving one of them again.
+TEST_F(Dumping, ShowsARoundAsDecidedIfItIsOpenedLater) {
+  create("league", "PERIODS season TIERS low:1:0,high:0:1 COHORT 3");
+  for (uint64_t seat = 0; seat < kLarge; ++seat)
+    database_.commit("league", change::Seat{1, member(static_cast<int>(seat)), 0, seat, change::Move::kStay});
+  begin();
+  database_.commit("league", change::Seat{1, member(0), 0, 0, change::Move::kUndecided});
+  expect_as_at_start();
+}
+
 TEST_F(Dumping, IsDrivenOnByWriters) {
   fill("board", kLarge);
   begin();

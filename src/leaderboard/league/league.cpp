@@ -169,9 +169,11 @@ void League::outline_first(Outline& outline) const {
                       return emit(change::SetTier{row.member(), tier(row.member())});
                     }});
   for (const auto& [number, round] : rounds_) {
-    const auto describe_seat = [this, in = number](ranking::Cursor row, const Emit& emit) {
+    // One seat can open its whole round, so whether the round is open is noted now, and not as rows are read.
+    const bool is_open = undecided_ == number;
+    const auto describe_seat = [in = number, is_open](ranking::Cursor row, const Emit& emit) {
       const Seat taken = seat_from(Seats::numbers(row));
-      const change::Move move = undecided_ == in ? change::Move::kUndecided : taken.move;
+      const change::Move move = is_open ? change::Move::kUndecided : taken.move;
       return emit(change::Seat{in, row.member(), taken.tier, taken.number, move});
     };
     outline.add(Table{[this, in = number] { return seated(in); }, describe_seat});
