@@ -25,7 +25,7 @@ class PackageTest(harness.TestCase):
         harness.run("cpack", "--config", harness.BUILD_DIR / "CPackConfig.cmake", "-B", work)
         [package] = work.glob("rankd_*.deb")
         dependencies = harness.run("dpkg-deb", "--field", package, "Depends")
-        for name in ("tzdata", "libcctz", "libssl", "lua-cjson"):
+        for name in ("ca-certificates", "tzdata", "libcctz", "libssl", "lua-cjson"):
             self.assertIn(name, dependencies)
         root = work / "root"
         harness.run("dpkg-deb", "--extract", package, root)
