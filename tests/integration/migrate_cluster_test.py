@@ -46,8 +46,15 @@ class RedisCluster:
                            "Redis's cluster")
 
     def await_replica(self, node):
+        """A primary votes only for a node that it knows as a replica, and a FAILOVER is not tried twice."""
+        def is_known_to(other):
+            known = self.clients[other.port].execute_command("CLUSTER NODES")
+            return "slave" in known.get(address, {}).get("flags", "")
+
+        address = f"{harness.HOST}:{node.port}"
         harness.wait_until(lambda: self.clients[node.port].info().get("master_link_status") == "up",
                            "a replica")
+        harness.wait_until(lambda: all(map(is_known_to, self.running())), "word of the replica to spread")
 
     def call(self, *words):
         """Follows redirections. The write is dropped if the cluster cannot take it."""
