@@ -80,9 +80,17 @@ Words overtaken(const Board& before, const Board& after, const std::string& memb
   return passed;
 }
 
+// An entry that the cap drops takes its metadata along, and the groups that an ended period kept for it.
+void show_as_dropped(const Leaderboard& board, const std::string& name, Entry& entry) {
+  entry.meta.reset();
+  for (const Grouping& grouping : board.options.groupings) entry.groups.erase(grouping.name);
+  if (const auto member = board.members.find(name); member != board.members.end())
+    entry.groups.insert(member->second.groups.begin(), member->second.groups.end());
+}
+
 // `entry` is what the write left before any cap applied.
 std::string reply_row(Trial& trial, const Submission& submission, Board before, const Board& after,
-                      Entry entry, const std::string& status) {
+                      const Entry& entry, const std::string& status) {
   const std::string& member = submission.write.member;
   if (before.entries.contains(member)) before.entries[member].groups = entry.groups;
   if (submission.within) {
@@ -94,7 +102,6 @@ std::string reply_row(Trial& trial, const Submission& submission, Board before, 
   if (submission.with_status) extras.push_back(status);
   if (submission.most_passed)
     extras.push_back(array(overtaken(before, ranked, member, *submission.most_passed)));
-  if (after.find(member) == nullptr) entry.meta.reset();  // the cap dropped it
   return row_text(trial, after.schema, {member, entry}, rank_text(ranked, member, submission.row.style),
                   submission.row, extras);
 }
@@ -136,7 +143,10 @@ void submit(Trial& trial, const std::string& key) {
     if (board.options.kind(0).window > 0 && board.period_at(0, write.time) > board.current(0))
       status = "*changed";
     if (outcome == Outcome::kSkipped) status = is_retry ? "duplicate" : "skipped";
-    trial.check(command, reply_row(trial, submission, before, board.read_at(0, write.time), *entry, status));
+    const Board after = board.read_at(0, write.time);
+    Entry written = *entry;
+    if (after.find(write.member) == nullptr) show_as_dropped(board, write.member, written);
+    trial.check(command, reply_row(trial, submission, before, after, written, status));
   }
   trial.model.tidy(key);
 }
