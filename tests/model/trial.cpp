@@ -105,11 +105,11 @@ std::string Trial::latest_message(const std::string& channel) {
 }
 
 void Trial::set_clock(Nanos time) {
-  // A key that has expired unnoticed would come back with the clock, and only a write stores how far time
-  // has got.
+  // Only a write stores how far time has got, and a key that has expired unnoticed would come back with the
+  // clock. The write goes first, since a crash during it could lose the removal of such a key.
   if (time < model.wall()) {
-    subject_.finish_work();
     log_the_time();
+    subject_.finish_work();
   }
   subject_.set_clock(time);
   move_model_to(time);
