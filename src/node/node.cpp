@@ -50,7 +50,7 @@ Status Node::configure(const config::Settings& next) {
   if (persistence_) {
     if (next.appendonly != (persistence_->store().log() != nullptr)) {
       if (open_units_ > 0) return fail("appendonly cannot be changed inside a transaction");
-      commit();
+      commit_for_snapshot();
     }
     RANKD_TRY(persistence_->configure(next));
   }
@@ -102,10 +102,19 @@ void Node::review_hold() {
   observer_.hold_eased();
 }
 
+// The store must have every change by the time that a snapshot starts. That includes the end of a period
+// which no board has met yet: the snapshot loads with that period over, so after a restart nothing would
+// record it.
+void Node::commit_for_snapshot() {
+  for (int db = 0; db < keyspace::kDatabases; ++db) {
+    if (keyspace_.anything_due(db)) keyspace_.journal().record_time();
+  }
+  commit();
+}
+
 void Node::tick(Nanos now) {
   pause_.tick(now);
-  // A snapshot may start below, and the store must have every change by then.
-  commit();
+  commit_for_snapshot();  // One may start below.
   if (abandoned_) return;
   if (persistence_) persistence_->tick(now);
   if (replication_) replication_->tick(now);
@@ -113,7 +122,7 @@ void Node::tick(Nanos now) {
 
 Status Node::save() {
   if (!persistence_) return fail(Code::kUnavailable, "this server has no data directory");
-  commit();
+  commit_for_snapshot();
   return persistence_->save();
 }
 
@@ -124,7 +133,7 @@ Result<bool> Node::save_in_background(Persistence::Asker asker) {
     persistence_->schedule_save(asker);
     return false;
   }
-  commit();
+  commit_for_snapshot();
   RANKD_TRY(persistence_->save_in_background(asker));
   observer_.work_arrived();
   return true;
@@ -144,7 +153,7 @@ void Node::change_role() {
 Status Node::shut_down(const ShutdownOptions& options) {
   const bool mid_unit = open_units_ > 0;
   RANKD_CHECK(!mid_unit || options.save == ShutdownOptions::Save::kNo);
-  if (!mid_unit) commit();
+  if (!mid_unit) commit_for_snapshot();
   if (persistence_) {
     Status safe = options.save == ShutdownOptions::Save::kYes ? persistence_->save() : Status();
     if (safe.ok() && !persistence_->store().settle().ok() && options.save != ShutdownOptions::Save::kNo) {

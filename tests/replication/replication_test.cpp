@@ -326,6 +326,25 @@ TEST(Replication, AReplicaLearnsOfAPeriodThatEndedWhileNothingWasLogged) {
   EXPECT_EQ(board_of(replica), "[]");
 }
 
+TEST(Replication, AReplicaLearnsOfAPeriodThatEndedJustBeforeThePrimaryWasSavedAndRestarted) {
+  constexpr Millis kTomorrow = Harness::kStart + kDay / kMillisecond;
+  Node primary;
+  Node replica("replicaof db 6379");
+  primary.run("LB.CREATE k PERIODS day");
+  primary.run("ZADD k 1 ada");
+  Wire(replica, primary).flow();
+  // A command would give the board its turn to notice the new day.
+  config::Settings tomorrow = primary.engine().settings();
+  tomorrow.test_clock = kTomorrow;
+  ASSERT_TRUE(primary.node().configure(tomorrow).ok());
+  primary.keyspace().tick();
+  ASSERT_TRUE(primary.node().save().ok());
+  Node restarted(fmt::format("test-clock {}", kTomorrow), primary.files.image());
+  replica.pass(kMinute);
+  Wire(replica, restarted).flow();
+  EXPECT_EQ(board_of(replica), "[]");
+}
+
 TEST(Replication, AServerThatFollowsItselfKeepsItsData) {
   Node node;
   node.run("ZADD k 1 ada");

@@ -111,6 +111,8 @@ class Node {
   size_t& reply_memory() { return reply_memory_; }
 
  private:
+  void commit_for_snapshot();
+
   config::Settings& settings_;
   Clock& clock_;
   keyspace::Keyspace& keyspace_;
