@@ -58,6 +58,7 @@ void fill(Trial& trial, const std::string& key) {
     if (options.cap > 0) board.tidy();
     trial.check({"LB.SUBMIT", key, write.member, options.schema.text(write.score)}, "[*]");
   }
+  board.tidy();
 }
 
 void zadd(Trial& trial, const std::string& key) {
